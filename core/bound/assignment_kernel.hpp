@@ -1,0 +1,93 @@
+#pragma once
+
+#include <bit>
+
+#include "core/simd/block.hpp"
+
+namespace ged {
+
+// The least cost of a square assignment with small whole costs and one lane for each column. It is the
+// Hungarian method on bitsets: a row's tight columns are one comparison, and prices move in steps of 1.
+template <class Vec>
+class AssignmentKernel {
+  using Lane = typename Vec::Lane;
+
+ public:
+  // The cost of (row, column) is costs[row].lane[columns.lane[column]]; `costs` is overwritten.
+  static int solve(Block<Lane>* costs, const IndexBlock& columns, int size) {
+    if (size == 0) return 0;
+    AssignmentKernel kernel(costs, columns, size);
+    int total = 0;
+    for (int column = 0; column < size; ++column) total += kernel.column_price_.lane[column];
+    for (int row = 0; row < size; ++row) total += kernel.match(row);
+    return total;
+  }
+
+ private:
+  AssignmentKernel(Block<Lane>* costs, const IndexBlock& columns, int size)
+      : costs_(costs), all_(UINT32_MAX >> (kLanes - size)), free_(all_) {
+    Vec least = Vec::splat(INT16_MAX);
+    for (int row = 0; row < size; ++row) {
+      const Vec cost = Vec::gather(costs + row, 1, columns);
+      cost.store(costs[row]);
+      least = least.min(cost);
+    }
+    least.store(column_price_);
+  }
+
+  uint32_t tight_columns(int row) const {
+    return all_ & (Vec::load(costs_[row]) - Vec::load(column_price_))
+                      .below(Vec::splat(static_cast<Lane>(row_price_[row] + 1)));
+  }
+
+  // Grows a tree of tight pairs from the row until it reaches a free column. A tree that is stuck has one
+  // more row than columns, so repricing it adds 1 to the total. Returns what was added.
+  int match(int start) {
+    int tree[kLanes];
+    tree[0] = start;
+    int reached_from[kLanes];
+    int tree_size = 1;
+    uint32_t reached = 0;
+    for (int added = 0;; ++added) {
+      for (int i = 0; i < tree_size; ++i) {
+        const uint32_t tight = tight_columns(tree[i]) & ~reached;
+        if ((tight & free_) != 0) {
+          flip_path(tree[i], std::countr_zero(tight & free_), start, reached_from);
+          return added;
+        }
+        reached |= tight;
+        for (uint32_t bits = tight; bits != 0; bits &= bits - 1) {
+          reached_from[std::countr_zero(bits)] = tree[i];
+          tree[tree_size++] = row_at_[std::countr_zero(bits)];
+        }
+      }
+      ++row_price_[start];
+      for (int i = 1; i < tree_size; ++i) {
+        ++row_price_[tree[i]];
+        --column_price_.lane[column_of_[tree[i]]];
+      }
+    }
+  }
+
+  void flip_path(int row, int column, int start, const int* reached_from) {
+    free_ &= ~(1U << column);
+    while (true) {
+      const int released = column_of_[row];
+      column_of_[row] = static_cast<uint8_t>(column);
+      row_at_[column] = static_cast<uint8_t>(row);
+      if (row == start) return;
+      column = released;
+      row = reached_from[released];
+    }
+  }
+
+  Block<Lane> column_price_;
+  const Block<Lane>* costs_;
+  const uint32_t all_;
+  uint32_t free_;
+  Lane row_price_[kLanes] = {};
+  uint8_t column_of_[kLanes] = {};
+  uint8_t row_at_[kLanes] = {};
+};
+
+}  // namespace ged

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/cost/problem.hpp"
+
+namespace ged {
+
+// BRANCH (Blumenthal and Gamper): one assignment of nodes, each with half the cost of its edges.
+// Every mapping costs at least the assignment's optimum, and the assignment is itself a mapping.
+struct BranchResult {
+  Cost doubled_lower;
+  Mapping mapping;
+};
+
+BranchResult solve_branch(const Problem& problem);
+
+}  // namespace ged

@@ -1,0 +1,200 @@
+#include "core/bound/relaxation.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "core/interrupt.hpp"
+#include "core/simd/kernels.hpp"
+
+namespace ged {
+namespace {
+
+constexpr int64_t kMostBytes = int64_t{96} << 20;
+constexpr int64_t kNarrowCeiling = 6000;
+constexpr int64_t kLeastWideCeiling = int64_t{1} << 24;
+
+int64_t least_slots(const Problem& problem) {
+  return std::max(ColumnLayout::kLeastSlots, problem.columns->max_degree);
+}
+
+// value * 2^shift, rounded up.
+int64_t shifted_up(int64_t value, int shift) {
+  return shift >= 0 ? value * (int64_t{1} << shift) : -(-value >> -shift);
+}
+
+}  // namespace
+
+bool relaxation_fits(const Problem& problem, size_t lane_bytes) {
+  const Graph& rows = *problem.rows;
+  const int64_t slots = least_slots(problem) + 1;
+  const int64_t prices = count_of(rows.arcs) + rows.node_count() * slots;
+  const int64_t per_block = 3 * prices + 4 * rows.node_count() + (rows.edge_names.size() + rows.max_degree) * slots;
+  const int64_t bytes =
+      per_block * blocks_for(problem.columns->node_count()) * kLanes * static_cast<int64_t>(lane_bytes);
+  return rows.node_count() > 0 && problem.columns->node_count() > 0 && bytes <= kMostBytes &&
+         problem.columns->edge_names.size() <= ColumnLayout::kMostEdgeLabels;
+}
+
+int64_t sweep_work(const Problem& problem) {
+  const int64_t blocks = blocks_for(problem.columns->node_count());
+  const int64_t cells = (count_of(problem.rows->arcs) + problem.rows->node_count()) * least_slots(problem) * blocks;
+  return 40 + cells * (blocks <= 2 ? 2 : 3 + blocks / 8);
+}
+
+template <class Lane>
+void Relaxation<Lane>::bind(const Problem& problem, const ColumnLayout& layout) {
+  problem_ = &problem;
+  lay_out(layout);
+  choose_scale();
+  fill_gains(layout);
+  order_sweep();
+}
+
+template <class Lane>
+void Relaxation<Lane>::choose_scale() {
+  const Problem& problem = *problem_;
+  const int columns = problem.columns->node_count();
+  // While no pair loses, some best mapping covers the smaller graph, so each of its nodes gains the least
+  // saving for certain. Taking that out leaves more of a lane's range to the gains that differ.
+  node_offset_ = std::max<Cost>(0, problem.nodes.least_saving());
+  base_cost_ = problem.rebuild_cost - node_offset_ * std::min(dual_.rows, columns);
+  const bool has_edges = problem.rows->edge_count() > 0 && problem.columns->edge_count() > 0;
+  const Cost most_node = problem.nodes.most_saving() - node_offset_;
+  const Cost most_edge = has_edges ? problem.edges.most_saving() : 0;
+  const int prices = problem.rows->max_degree + dual_.slots;
+  const auto most_profit = [&] { return shifted_up(most_node, shift_) + prices * shifted_up(most_edge, shift_); };
+
+  shift_ = 0;
+  const int64_t unscaled = std::max<int64_t>(most_profit(), 1);
+  const int64_t ceiling = sizeof(Lane) == sizeof(int16_t) ? kNarrowCeiling : std::max(unscaled, kLeastWideCeiling);
+  shift_ =
+      static_cast<int>(std::bit_width<uint64_t>(ceiling)) - static_cast<int>(std::bit_width<uint64_t>(unscaled));
+  while (most_profit() > ceiling) --shift_;
+  dual_.ceiling = static_cast<Lane>(ceiling);
+  dual_.price_cap = to_lane(most_edge);
+  typical_gain_ = std::max(dual_.price_cap, static_cast<Lane>(to_lane(most_node) / 3));
+
+  const bool maps_every_row = problem.nodes.least_saving() >= 0 && dual_.rows <= columns;
+  std::fill_n(lanes_of(dual_.row_floor), blocks_for(dual_.rows) * kLanes, maps_every_row ? -dual_.ceiling : 0);
+}
+
+// A pair that loses more than all its edges could gain is in no best mapping.
+template <class Lane>
+Lane Relaxation<Lane>::to_lane(Cost gain) const {
+  if (gain < 0 && (-gain >> std::max(0, -shift_)) > (dual_.ceiling >> std::max(0, shift_)))
+    return dual_.forbidden();
+  return static_cast<Lane>(shifted_up(gain, shift_));
+}
+
+template <class Lane>
+void Relaxation<Lane>::lay_out(const ColumnLayout& layout) {
+  const Graph& graph = *problem_->rows;
+  const Graph& columns = *problem_->columns;
+  const size_t rows = graph.node_count();
+  const size_t slots = layout.slots;
+  const size_t blocks = layout.blocks;
+  const size_t row_blocks = blocks_for(graph.node_count());
+  const size_t prices = (graph.arcs.size() + rows * slots + 1 + rows) * blocks + row_blocks;
+  const size_t edge_gains = std::max(1, graph.edge_names.size()) * slots * blocks;
+  const size_t scratch = (1 + graph.max_degree * slots) * blocks;
+  const size_t table = blocks_for(1 + std::max(columns.node_names.size(), columns.edge_names.size()));
+  const size_t total = 3 * prices + edge_gains + rows * blocks + row_blocks + scratch + table;
+  if (memory_.size() < total) {
+    memory_ = {};
+    memory_.resize(total);
+  }
+
+  Block<Lane>* next = memory_.data();
+  const auto take = [&](size_t count) { return std::exchange(next, next + count); };
+  const auto take_prices = [&] {
+    return Prices<Lane>{take(graph.arcs.size() * blocks), take(rows * slots * blocks), take(blocks),
+                        take(row_blocks), take(rows * blocks)};
+  };
+  dual_.graph = &graph;
+  dual_.rows = graph.node_count();
+  dual_.slots = layout.slots;
+  dual_.blocks = layout.blocks;
+  dual_.partner = layout.partner.data();
+  dual_.edge_gain = edge_gain_ = take(edge_gains);
+  dual_.node_gain = take(rows * blocks);
+  dual_.row_floor = take(row_blocks);
+  dual_.smooth = take_prices();
+  dual_.previous = take_prices();
+  dual_.certified = take_prices();
+  dual_.scratch = take(scratch);
+  table_ = take(table);
+}
+
+template <class Lane>
+void Relaxation<Lane>::fill_gains(const ColumnLayout& layout) {
+  const Problem& problem = *problem_;
+  const auto spread = [&](int labels, auto gain_of, Lane beyond, const std::vector<IndexBlock>& index,
+                          Block<Lane>* out) {
+    poll();
+    for (int label = 0; label < labels; ++label) lanes_of(table_)[label] = to_lane(gain_of(label));
+    lanes_of(table_)[labels] = beyond;
+    kernels<Lane>().look_up(table_, blocks_for(labels + 1), index.data(), count_of(index), out);
+  };
+
+  const int row_edge_labels = problem.rows->edge_names.size();
+  for (int label = 0; label < std::max(1, row_edge_labels); ++label) {
+    const auto gain_of = [&](int other) { return row_edge_labels > 0 ? problem.edge_gain(label, other) : 0; };
+    spread(problem.columns->edge_names.size(), gain_of, static_cast<Lane>(-dual_.ceiling), layout.edge_labels,
+           edge_gain_ + label * layout.edge_labels.size());
+  }
+
+  row_with_label_.assign(problem.rows->node_names.size(), kNone);
+  for (int row = 0; row < dual_.rows; ++row) row_with_label_[problem.rows->labels[row]] = row;
+  for (int label = 0; label < count_of(row_with_label_); ++label) {
+    if (row_with_label_[label] == kNone) continue;
+    const auto gain_of = [&](int other) { return problem.nodes.saving(label, other) - node_offset_; };
+    spread(problem.columns->node_names.size(), gain_of, dual_.forbidden(), layout.node_labels,
+           dual_.node_gain + row_with_label_[label] * dual_.blocks);
+  }
+  for (int b = 0; b < dual_.blocks; ++b) {
+    for (int row = 0; row < dual_.rows; ++row) {
+      const int source = row_with_label_[problem.rows->labels[row]];
+      dual_.node_gain[row * dual_.blocks + b] = dual_.node_gain[source * dual_.blocks + b];
+    }
+  }
+}
+
+// Rows of one degree run the same code, so taking them together keeps branches predictable. Successive
+// numbers are often neighbours, whose updates could not overlap, so even rows go before odd ones.
+template <class Lane>
+void Relaxation<Lane>::order_sweep() {
+  const Graph& graph = *problem_->rows;
+  constexpr int kGroups = 10;
+  const auto group_of = [&](int row) { return 2 * std::min(graph.degree(row), kGroups / 2 - 1) + row % 2; };
+  int starts[kGroups + 1] = {};
+  for (int row = 0; row < dual_.rows; ++row) ++starts[group_of(row) + 1];
+  for (int group = 1; group < kGroups; ++group) starts[group] += starts[group - 1];
+  sweep_order_.resize(dual_.rows);
+  for (int row = 0; row < dual_.rows; ++row) sweep_order_[starts[group_of(row)]++] = row;
+  dual_.sweep_order = sweep_order_.data();
+}
+
+template <class Lane>
+int64_t Relaxation<Lane>::solve(const Schedule& schedule) {
+  return kernels<Lane>().relax(dual_, schedule, typical_gain_, true);
+}
+
+template <class Lane>
+int64_t Relaxation<Lane>::resume(const Schedule& schedule) {
+  return kernels<Lane>().relax(dual_, schedule, typical_gain_, false);
+}
+
+template <class Lane>
+Cost Relaxation<Lane>::least_cost(int64_t bound) const {
+  return base_cost_ + shifted_up(-bound, -shift_);
+}
+
+template <class Lane>
+int64_t Relaxation<Lane>::bound_to_beat(Cost cost) const {
+  return shifted_up(std::max<Cost>(0, base_cost_ - cost + 1), shift_);
+}
+
+template class Relaxation<int16_t>;
+template class Relaxation<int64_t>;
+
+}  // namespace ged

@@ -1,0 +1,119 @@
+#include "core/cost/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <sstream>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+
+namespace ged {
+namespace {
+
+// The largest graphs take about 2^19 edits, so with costs below 2^41 a path stays below kInfiniteCost.
+constexpr double kMostSteps = 2e12;
+constexpr double kLargestCost = 1e12;
+constexpr int kMostDecimals = 22;  // 10^22 is the last power of ten that a double holds exactly
+constexpr double kRoundingAllowed = 1e-6;
+
+double power_of_ten(int exponent) {
+  double power = 1;
+  while (exponent-- > 0) power *= 10;
+  return power;
+}
+
+std::string show(double number) { return (std::ostringstream() << number).str(); }
+
+template <class To, class From, class Convert>
+EditCosts<To> convert_each(const EditCosts<From>& from, Convert convert) {
+  EditCosts<To> to{convert(from.sub), convert(from.del), convert(from.ins), {}};
+  for (const auto& [name, given] : from.labels) {
+    auto& entry = to.labels[name];
+    if (given.del) entry.del = convert(*given.del);
+    if (given.ins) entry.ins = convert(*given.ins);
+    for (const auto& [other, cost] : given.sub) entry.sub.emplace_hint(entry.sub.end(), other, convert(cost));
+  }
+  return to;
+}
+
+template <class Visit>
+void for_each_cost(const EditCosts<double>& costs, Visit visit) {
+  for (const double cost : {costs.sub, costs.del, costs.ins}) visit(cost);
+  for (const auto& [name, given] : costs.labels) {
+    if (given.del) visit(*given.del);
+    if (given.ins) visit(*given.ins);
+    for (const auto& [other, cost] : given.sub) visit(cost);
+  }
+}
+
+}  // namespace
+
+CostModel::CostModel(const EditCosts<double>& nodes, const EditCosts<double>& edges) {
+  const auto for_all = [&](auto visit) {
+    for_each_cost(nodes, visit);
+    for_each_cost(edges, visit);
+  };
+  double largest = 0;
+  double smallest = kLargestCost;
+  for_all([&](double cost) {
+    largest = std::max(largest, cost);
+    smallest = std::min(smallest, cost);
+  });
+  if (largest > kLargestCost) {
+    throw Error(ErrorKind::limit_exceeded,
+                "cost " + show(largest) + " is above the limit of " + show(kLargestCost));
+  }
+  while (decimals_ < kMostDecimals && largest * power_of_ten(decimals_ + 1) <= kMostSteps) ++decimals_;
+
+  const double scale = power_of_ten(decimals_);
+  const auto to_steps = [&](double cost) {
+    poll();
+    // Rounded down, so that three edits of 2/3 are within 2; the nudge keeps 0.29 from becoming 0.28999.
+    const double steps = std::floor(cost * scale + 1e-3);
+    if (cost * scale - steps > kRoundingAllowed * cost * scale) {
+      throw Error(ErrorKind::limit_exceeded,
+                  "cost " + show(cost) + " is too fine to add up beside cost " + show(largest),
+                  "Costs are kept to 12 digits of the largest one. Lower that, or round the others.");
+    }
+    return static_cast<Cost>(steps);
+  };
+  Cost divisor = 0;
+  for_all([&](double cost) { divisor = std::gcd(divisor, to_steps(cost)); });
+  step_ = std::max<Cost>(divisor, 1);
+
+  const auto to_units = [&](double cost) { return to_steps(cost) / step_; };
+  nodes_ = convert_each<Cost>(nodes, to_units);
+  edges_ = convert_each<Cost>(edges, to_units);
+  cheapest_edit_ = to_units(smallest);
+  std::vector<double> positive;
+  for_all([&](double cost) {
+    if (cost > 0) positive.push_back(cost);
+  });
+  const auto quartile = positive.begin() + std::ssize(positive) / 4;
+  std::ranges::nth_element(positive, quartile);
+  small_cost_ = positive.empty() ? 1 : to_units(*quartile);
+  uniform_ = cheapest_edit_ == 1 && to_units(largest) == 1;
+}
+
+double CostModel::to_distance(Cost cost) const {
+  // Dropping trailing zeros first keeps the numerator within a double's 53 bits.
+  Cost steps = cost * step_;
+  int decimals = decimals_;
+  for (; decimals > 0 && steps % 10 == 0; --decimals) steps /= 10;
+  return static_cast<double>(steps) / power_of_ten(decimals);
+}
+
+Cost CostModel::greatest_within(double distance) const {
+  if (std::isnan(distance)) throw Error(ErrorKind::bad_argument, "max_distance is NaN");
+  if (distance < 0) return -1;
+  const double steps = distance * power_of_ten(decimals_);
+  if (steps >= static_cast<double>(kInfiniteCost)) return kInfiniteCost;
+  Cost cost = static_cast<Cost>(steps) / step_;
+  while (to_distance(cost + 1) <= distance) ++cost;
+  while (to_distance(cost) > distance) --cost;
+  return cost;
+}
+
+}  // namespace ged

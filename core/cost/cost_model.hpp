@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ged {
+
+// A whole number of the cost model's unit, so that sums and comparisons are exact.
+using Cost = int64_t;
+
+// Above the cost of any edit path, with room to add one more.
+inline constexpr Cost kInfiniteCost = Cost{1} << 61;
+
+// The costs of editing nodes, or of editing edges.
+template <class Number>
+struct EditCosts {
+  struct ForLabel {
+    std::optional<Number> del;
+    std::optional<Number> ins;
+    std::map<std::string, Number, std::less<>> sub;  // listed under both labels
+  };
+  Number sub = 1;
+  Number del = 1;
+  Number ins = 1;
+  std::map<std::string, ForLabel, std::less<>> labels;
+};
+
+class CostModel {
+ public:
+  // Every edit costs 1.
+  CostModel() = default;
+  CostModel(const EditCosts<double>& nodes, const EditCosts<double>& edges);
+
+  const EditCosts<Cost>& nodes() const { return nodes_; }
+  const EditCosts<Cost>& edges() const { return edges_; }
+
+  double to_distance(Cost cost) const;
+  // The greatest cost whose distance is at most the one given; -1 if that is negative.
+  Cost greatest_within(double distance) const;
+
+  // The least cost of any edit: the distance is at least this times the distance under unit costs.
+  Cost cheapest_edit() const { return cheapest_edit_; }
+  // The lower quartile of the costs above zero, or 1: the scale on which a search must still tell mappings apart.
+  Cost small_cost() const { return small_cost_; }
+  // Whether all edits cost the same, which is then one unit.
+  bool is_uniform() const { return uniform_; }
+
+ private:
+  EditCosts<Cost> nodes_;
+  EditCosts<Cost> edges_;
+  // The unit is step_ * 10^-decimals_.
+  Cost step_ = 1;
+  int decimals_ = 0;
+  Cost cheapest_edit_ = 1;
+  Cost small_cost_ = 1;
+  bool uniform_ = true;
+};
+
+inline const CostModel kUnitCosts;
+
+}  // namespace ged

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/cost/cost_model.hpp"
+#include "core/graph/graph.hpp"
+
+namespace ged {
+
+// A cost model resolved against the labels of two graphs, for nodes or for edges.
+class LabelCosts {
+ public:
+  void bind(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed);
+
+  Cost del(int from) const { return del_[from]; }
+  Cost ins(int to) const { return ins_[to]; }
+  // The same label's number in the other graph, or kNone.
+  int counterpart(int from) const { return counterpart_[from]; }
+  Cost sub(int from, int to) const {
+    if (counterpart_[from] == to) return 0;
+    return overrides_.empty() ? default_sub_ : overridden_sub(from, to);
+  }
+  // What matching two items saves over deleting one and inserting the other.
+  Cost saving(int from, int to) const { return del_[from] + ins_[to] - sub(from, to); }
+
+  // Limits on saving(): over all pairs of labels, and over pairs of different labels.
+  Cost least_saving() const { return least_saving_; }
+  Cost most_saving() const { return most_saving_; }
+  Cost most_relabelling_saving() const { return most_relabelling_saving_; }
+  // Whether saving() depends only on whether the labels are equal.
+  bool is_constant() const { return constant_; }
+
+ private:
+  struct Override {
+    std::pair<int, int> labels;
+    Cost sub;
+  };
+  void apply_table(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed);
+  Cost overridden_sub(int from, int to) const;
+
+  std::vector<Cost> del_, ins_;
+  std::vector<int> counterpart_;
+  std::vector<Override> overrides_;  // sorted
+  Cost default_sub_ = 0;
+  Cost least_saving_ = 0;
+  Cost most_saving_ = 0;
+  Cost most_relabelling_saving_ = 0;
+  bool constant_ = true;
+};
+
+// Two graphs and their costs. Searches map the nodes of `rows` to those of `columns`, and maximise the gain:
+// what a mapping saves over deleting one graph and inserting the other.
+struct Problem {
+  const Graph* rows = nullptr;
+  const Graph* columns = nullptr;
+  LabelCosts nodes;
+  LabelCosts edges;
+  Cost rebuild_cost = 0;
+
+  // With `reversed`, costs are those of editing `column_graph` into `row_graph`.
+  void bind(const Graph& row_graph, const Graph& column_graph, const CostModel& costs, bool reversed = false);
+
+  Cost node_gain(int row, int column) const { return nodes.saving(rows->labels[row], columns->labels[column]); }
+  // Never negative: an edge too dear to relabel is deleted and inserted.
+  Cost edge_gain(int row_label, int column_label) const {
+    return std::max<Cost>(0, edges.saving(row_label, column_label));
+  }
+  // The gain of the edges at `row`, were it mapped to `column`.
+  Cost gain_around(const Mapping& mapping, int row, int column) const;
+
+  Cost cost_of(const Mapping& mapping) const;
+  // Unmaps each node that is cheaper to delete and insert, with its edges, than to relabel.
+  void drop_losing_pairs(Mapping& mapping) const;
+};
+
+// For each of `size` nodes, the node that `mapping` sends to it.
+void invert(const Mapping& mapping, int size, Mapping& inverse);
+
+}  // namespace ged

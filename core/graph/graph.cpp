@@ -1,0 +1,113 @@
+#include "core/graph/graph.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+namespace ged {
+
+int Dictionary::find(std::string_view name) const {
+  int low = 0;
+  int high = size();
+  while (low < high) {
+    const int middle = (low + high) / 2;
+    if ((*this)[middle] < name) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low < size() && (*this)[low] == name ? low : kNone;
+}
+
+void Dictionary::clear() {
+  packed_.clear();
+  starts_.clear();
+}
+
+void Dictionary::append(std::string_view name) {
+  starts_.push_back(static_cast<uint32_t>(packed_.size()));
+  packed_ += static_cast<char>(name.size());
+  packed_ += name;
+}
+
+bool Dictionary::unpack(std::string_view bytes, int count) {
+  starts_.resize(count);
+  size_t at = 0;
+  for (uint32_t& start : starts_) {
+    if (at >= bytes.size()) return false;
+    start = static_cast<uint32_t>(at);
+    at += 1 + static_cast<unsigned char>(bytes[at]);
+  }
+  packed_.assign(bytes.substr(0, at));
+  return at <= bytes.size();
+}
+
+void Graph::link() {
+  // Counts go two places up, so that filling moves each node's cursor onto its successor's start.
+  first_arc.assign(labels.size() + 2, 0);
+  for (const Edge& edge : edges) {
+    ++first_arc[edge.low + 2];
+    ++first_arc[edge.high + 2];
+  }
+  int most = 0;
+  int total = 0;
+  for (int& entry : first_arc) {
+    most = std::max(most, entry);
+    entry = total += entry;
+  }
+  max_degree = most;
+  arcs.resize(2 * edges.size());
+  for (const Edge edge : edges) {
+    const int up = first_arc[edge.low + 1]++;
+    const int down = first_arc[edge.high + 1]++;
+    arcs[up] = {edge.high, edge.label, down};
+    arcs[down] = {edge.low, edge.label, up};
+  }
+}
+
+int Graph::edge_between(int from, int to) const {
+  const auto around = arcs_of(from);
+  const auto found = std::ranges::lower_bound(around, to, {}, &Arc::to);
+  return found != around.end() && found->to == to ? found->label : kNone;
+}
+
+void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
+  const int nodes = graph.node_count();
+  std::array<int, kMaxNodes> position;
+  for (int i = 0; i < nodes; ++i) position[order[i]] = i;
+
+  result.node_names = graph.node_names;
+  result.edge_names = graph.edge_names;
+  result.labels.resize(nodes);
+  result.edges.resize(graph.edges.size());
+  // A counting sort by the low end, fed in order of the high end.
+  std::array<int, kMaxNodes> cursor;
+  int placed = 0;
+  for (int node = 0; node < nodes; ++node) {
+    result.labels[node] = graph.labels[order[node]];
+    cursor[node] = placed;
+    for (const Arc& arc : graph.arcs_of(order[node])) {
+      const int other = position[arc.to];
+      if (other > node) {
+        ++placed;
+      } else {
+        result.edges[cursor[other]++] = {other, node, arc.label};
+      }
+    }
+  }
+  result.link();
+}
+
+std::strong_ordering compare(const Graph& a, const Graph& b) {
+  const auto key = [](const Graph& g) {
+    return std::tuple<int, int, const std::string&, const std::string&, const std::vector<int>&>(
+        g.node_count(), g.edge_count(), g.node_names.packed(), g.edge_names.packed(), g.labels);
+  };
+  if (const auto order = key(a) <=> key(b); std::is_neq(order)) return order;
+  const auto [x, y] = std::ranges::mismatch(a.edges, b.edges);
+  if (x == a.edges.end()) return std::strong_ordering::equal;
+  return std::tie(x->low, x->high, x->label) <=> std::tie(y->low, y->high, y->label);
+}
+
+}  // namespace ged

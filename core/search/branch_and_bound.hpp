@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/bound/relaxation.hpp"
+#include "core/random.hpp"
+#include "core/search/beam.hpp"
+#include "core/search/completion.hpp"
+#include "core/search/operand.hpp"
+#include "core/search/progress.hpp"
+
+namespace ged {
+
+// How much to spend at each node of the search tree.
+struct SearchPlan {
+  Schedule root;
+  Schedule branch;
+  int beam_width;
+};
+
+// Depth-first search that fixes or forbids one pair at a time. Each node tightens the relaxation, drops the
+// pairs that it prices out, and runs a beam, which finds mappings and ends the node if it never had to cut.
+template <class Lane>
+class BranchAndBound {
+ public:
+  void bind(Progress& progress, Operand& rows, Operand& columns);
+
+  // Searches from the root until the progress says stop; always gets as far as the first beam.
+  void run(const SearchPlan& plan);
+
+  Cost resolution() const { return relaxation_.resolution(); }
+
+ private:
+  struct Pair {
+    int row = kNone;
+    int column = kNone;
+  };
+  struct Change {
+    int cell;
+    Lane gain;
+  };
+  enum class Verdict { exhausted, open, paused };
+
+  bool explore(int depth);
+  Verdict evaluate(int depth, bool is_root);
+  Verdict run_beam(int width, int64_t slack);
+  void offer_finalists();
+  bool drop_priced_out_pairs(int64_t slack);
+  Pair choose_pair() const;
+  bool explore_with(Pair pair, int depth);
+  void link_free_twins();
+  void forbid(int row, int column);
+  void restore(size_t changes);
+
+  Progress* progress_ = nullptr;
+  const SearchPlan* plan_ = nullptr;
+  Operand* rows_ = nullptr;
+  Operand* columns_ = nullptr;
+  int lanes_ = 0;
+  int64_t sweep_work_ = 0;
+  int64_t bound_ = 0;
+  Random random_{0};
+
+  Relaxation<Lane> relaxation_;
+  BeamOrder order_;
+  Beam<Lane> beam_{};
+  Completion completion_;
+  Mapping fixed_, candidate_;
+  std::vector<char> column_is_fixed_;
+  std::vector<int> first_free_twin_, next_free_twin_;
+  std::vector<Change> trail_;
+};
+
+}  // namespace ged

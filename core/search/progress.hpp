@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/cost/problem.hpp"
+
+namespace ged {
+
+// What the searches on one problem share: the best mapping, the proved bound, and the work done.
+struct Progress {
+  const Problem* problem = nullptr;
+  Cost lower = 0;
+  Cost upper = 0;  // only cheaper mappings are of interest
+  Cost good_enough = 0;
+  Mapping mapping;
+
+  // Searches pause once `work` reaches `work_limit`. Nothing else that they do depends on the limit,
+  // so a higher one only extends the same run: more effort never gives a larger value.
+  int64_t work = 0;
+  int64_t work_limit = 0;
+
+  void start(const Problem& posed) {
+    problem = &posed;
+    lower = good_enough = work = work_limit = 0;
+    upper = kInfiniteCost;
+    mapping.clear();
+  }
+
+  bool is_settled() const { return upper <= std::max(lower, good_enough); }
+  bool should_stop() const { return is_settled() || work >= work_limit; }
+  void raise_lower(Cost bound) { lower = std::max(lower, std::min(bound, upper)); }
+
+  void offer(Mapping& candidate) {
+    problem->drop_losing_pairs(candidate);
+    const Cost cost = problem->cost_of(candidate);
+    if (cost >= upper) return;
+    upper = cost;
+    mapping = candidate;
+  }
+};
+
+}  // namespace ged

@@ -1,0 +1,117 @@
+#include "core/search/solver.hpp"
+
+#include "core/bound/branch.hpp"
+#include "core/bound/schedules.hpp"
+
+namespace ged {
+namespace {
+
+static_assert(std::size(kScreeningSchedules) + 1 == Solver::kScreeningStages);
+
+// Beyond this a sweep costs more than the searches that it might spare.
+constexpr int64_t kMostScreeningWork = 200'000;
+
+// An exact value cannot depend on the numbering, so renumbering is only a help to the first guesses.
+// Small sparse graphs are solved in less time than it would take.
+bool gains_from_order(const PreparedGraph& prepared) {
+  const Graph& graph = prepared.graph();
+  return graph.node_count() > 64 || 2 * graph.edge_count() > 3 * graph.node_count();
+}
+
+}  // namespace
+
+// Puts the smaller graph in the rows. With renumbering, the problem is then the same for either order
+// of the arguments and for any numbering of their nodes.
+void Solver::pose(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, bool renumbered) {
+  renumbered_ = renumbered;
+  rows_ = renumbered ? &a.ordered(invariant_order_) : &a.given();
+  columns_ = renumbered ? &b.ordered(invariant_order_) : &b.given();
+  swapped_ = std::is_gt(compare(rows_->graph(), columns_->graph()));
+  if (swapped_) std::swap(rows_, columns_);
+  problem_.bind(rows_->graph(), columns_->graph(), costs, swapped_);
+  progress_.start(problem_);
+}
+
+const Solution& Solver::report(const PreparedGraph& a, const PreparedGraph& b) {
+  solution_.doubled_lower = 2 * progress_.lower;
+  solution_.upper = progress_.upper;
+  solution_.mapping.assign(a.graph().node_count(), kNone);
+  for (int row = 0; row < count_of(progress_.mapping); ++row) {
+    const int column = progress_.mapping[row];
+    if (column == kNone) continue;
+    const int from = swapped_ ? column : row;
+    const int to = swapped_ ? row : column;
+    solution_.mapping[renumbered_ ? a.given_number(from) : from] = renumbered_ ? b.given_number(to) : to;
+  }
+  return solution_;
+}
+
+const Solution& Solver::approximate(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, double effort) {
+  if (std::max(a.graph().node_count(), b.graph().node_count()) <= kAlwaysExactNodes) return exact(a, b, costs);
+  pose(a, b, costs, true);
+  portfolio_.run(progress_, *rows_, *columns_, costs, effort);
+  return report(a, b);
+}
+
+const Solution& Solver::exact(PreparedGraph& a, PreparedGraph& b, const CostModel& costs) {
+  pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
+  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
+  return report(a, b);
+}
+
+const Solution& Solver::branch(PreparedGraph& a, PreparedGraph& b, const CostModel& costs) {
+  pose(a, b, costs, true);
+  BranchResult result = solve_branch(problem_);
+  progress_.offer(result.mapping);
+  report(a, b);
+  solution_.doubled_lower = result.doubled_lower;
+  return solution_;
+}
+
+bool Solver::within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
+  Screening screening;
+  screen({a, b, costs}, limit, kStagesBeforeSearch, screening);
+  return screening.lower <= limit && search_within(a, b, costs, limit);
+}
+
+bool Solver::search_within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
+  pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
+  if (problem_.rebuild_cost <= limit) return true;
+  progress_.upper = limit + 1;
+  progress_.good_enough = limit;
+  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
+  return progress_.upper <= limit;
+}
+
+void Solver::screen(const Comparison& comparison, Cost limit, int stages, Screening& screening) {
+  const auto& [candidate, query, costs, from_query] = comparison;
+  const auto is_open = [&] { return screening.stage < stages && screening.lower <= limit; };
+  if (!is_open()) return;
+  problem_.bind(candidate.graph(), query.graph(), costs, from_query);
+  if (screening.stage == 0) {
+    const std::optional<int> edits = query.given().filter().lower_bound(problem_);
+    screening = {std::max(screening.lower, edits.value_or(0) * costs.cheapest_edit()), 1};
+    if (!edits || !costs.is_uniform()) screening.lower = std::max(screening.lower, tallies_.lower_bound(problem_));
+    if (!is_open()) return;
+  }
+  if (!relaxation_fits(problem_, sizeof(int16_t)) || sweep_work(problem_) > kMostScreeningWork) {
+    screening.stage = stages;
+    return;
+  }
+  relaxation_.bind(problem_, query.given().layout());
+  for (; is_open(); ++screening.stage) {
+    screening.lower = std::max(screening.lower,
+                               relaxation_.least_cost(relaxation_.solve(kScreeningSchedules[screening.stage - 1])));
+  }
+}
+
+std::optional<Cost> Solver::distance_up_to(PreparedGraph& candidate, PreparedGraph& query, Cost cutoff,
+                                           Screening& screening) {
+  screen({candidate, query, kUnitCosts}, cutoff, kScreeningStages, screening);
+  if (screening.lower <= cutoff && screening.stage != kSolvedStage) {
+    screening = {approximate(candidate, query, kUnitCosts, kDefaultEffort).upper, kSolvedStage};
+  }
+  return screening.lower <= cutoff ? std::optional(screening.lower) : std::nullopt;
+}
+
+}  // namespace ged

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/bound/assignment_kernel.hpp"
+#include "core/bound/dual_kernel.hpp"
+#include "core/search/beam_kernel.hpp"
+#include "core/simd/kernels.hpp"
+
+namespace ged {
+
+// Instantiates the kernels for one vector type.
+template <class Vec>
+class KernelTable {
+  using Lane = typename Vec::Lane;
+
+  // Molecules get code with their shape compiled in.
+  template <class Run>
+  static auto with_shape(const Dual<Lane>& dual, Run run) {
+    if constexpr (Vec::kFitsRegisters) {
+      if (dual.slots == 3 && dual.blocks == 1) return run.template operator()<3, 1>();
+      if (dual.slots == 4 && dual.blocks == 1) return run.template operator()<4, 1>();
+      if (dual.slots == 3 && dual.blocks == 2) return run.template operator()<3, 2>();
+      if (dual.slots == 4 && dual.blocks == 2) return run.template operator()<4, 2>();
+      if (dual.slots == 3) return run.template operator()<3, 0>();
+      if (dual.slots == 4) return run.template operator()<4, 0>();
+    }
+    return run.template operator()<0, 0>();
+  }
+
+  static void look_up(const Block<Lane>* table, int table_blocks, const IndexBlock* index, int blocks,
+                      Block<Lane>* out) {
+    for (int b = 0; b < blocks; ++b) Vec::gather(table, table_blocks, index[b]).store(out[b]);
+  }
+
+  static int64_t relax(const Dual<Lane>& dual, const Schedule& schedule, Lane typical_gain, bool fresh) {
+    return with_shape(dual, [&]<int Slots, int Blocks>() {
+      const DualKernel<Vec, Slots, Blocks> kernel(dual);
+      if (fresh) kernel.reset(schedule, typical_gain);
+      kernel.descend(schedule, typical_gain);
+      return kernel.certify();
+    });
+  }
+
+  static void run_beam(const Dual<Lane>& dual, Beam<Lane>& beam) {
+    with_shape(dual, [&]<int Slots, int Blocks>() { BeamKernel<Vec, Slots, Blocks>(dual, beam).run(); });
+  }
+
+ public:
+  static constexpr Kernels<Lane> kTable{look_up, relax, run_beam, AssignmentKernel<Vec>::solve};
+};
+
+}  // namespace ged

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/bound/dual.hpp"
+#include "core/search/beam.hpp"
+
+namespace ged {
+
+// The hot loops, compiled once for each instruction set.
+template <class Lane>
+struct Kernels {
+  // out[b] = table[index[b]], lane by lane.
+  void (*look_up)(const Block<Lane>* table, int table_blocks, const IndexBlock* index, int blocks,
+                  Block<Lane>* out);
+  // Runs the schedule, from fresh prices or from the last ones, and returns the certified bound.
+  int64_t (*relax)(const Dual<Lane>& dual, const Schedule& schedule, Lane typical_gain, bool fresh);
+  void (*run_beam)(const Dual<Lane>& dual, Beam<Lane>& beam);
+  int (*assign)(Block<Lane>* costs, const IndexBlock& columns, int size);
+};
+
+enum class InstructionSet { portable, avx2, avx512 };
+
+InstructionSet best_instruction_set();
+InstructionSet active_instruction_set();
+// Uses the best set that the processor has, up to `most`.
+void limit_instruction_set(InstructionSet most);
+std::string_view name_of(InstructionSet set);
+
+// 16-bit lanes use the active instruction set; 64-bit lanes are always portable.
+template <class Lane>
+const Kernels<Lane>& kernels();
+
+extern const Kernels<int16_t> kPortableKernels;
+extern const Kernels<int64_t> kWideKernels;
+extern const Kernels<int16_t> kAvx2Kernels;
+extern const Kernels<int16_t> kAvx512Kernels;
+
+}  // namespace ged

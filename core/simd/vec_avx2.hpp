@@ -1,0 +1,87 @@
+#pragma once
+
+#include <immintrin.h>
+
+#include "core/simd/block.hpp"
+
+namespace ged::avx2 {
+
+// portable::Vec<int16_t> in two registers.
+struct Vec {
+  using Lane = int16_t;
+  static constexpr bool kFitsRegisters = true;
+
+  __m256i low;
+  __m256i high;
+
+  static Vec load(const Block<Lane>& from) {
+    const auto* halves = reinterpret_cast<const __m256i*>(&from);
+    return {_mm256_load_si256(halves), _mm256_load_si256(halves + 1)};
+  }
+  static Vec splat(Lane value) { return {_mm256_set1_epi16(value), _mm256_set1_epi16(value)}; }
+  static Vec gather(const Block<Lane>* table, int table_blocks, const IndexBlock& index) {
+    if (table_blocks > kMostShuffledBlocks) {
+      Block<Lane> found;
+      for (int i = 0; i < kLanes; ++i) found.lane[i] = lanes_of(table)[index.lane[i]];
+      return load(found);
+    }
+    const Vec at = load(index);
+    return {shuffle(table, table_blocks, at.low), shuffle(table, table_blocks, at.high)};
+  }
+  void store(Block<Lane>& to) const {
+    auto* halves = reinterpret_cast<__m256i*>(&to);
+    _mm256_store_si256(halves, low);
+    _mm256_store_si256(halves + 1, high);
+  }
+
+  Vec operator+(Vec other) const { return {_mm256_add_epi16(low, other.low), _mm256_add_epi16(high, other.high)}; }
+  Vec operator-(Vec other) const { return {_mm256_sub_epi16(low, other.low), _mm256_sub_epi16(high, other.high)}; }
+  Vec operator&(Vec other) const { return {_mm256_and_si256(low, other.low), _mm256_and_si256(high, other.high)}; }
+  Vec operator>>(int count) const { return {_mm256_srai_epi16(low, count), _mm256_srai_epi16(high, count)}; }
+  Vec max(Vec other) const { return {_mm256_max_epi16(low, other.low), _mm256_max_epi16(high, other.high)}; }
+  Vec min(Vec other) const { return {_mm256_min_epi16(low, other.low), _mm256_min_epi16(high, other.high)}; }
+  Vec scaled(int16_t fraction) const {
+    const __m256i factor = _mm256_set1_epi16(fraction);
+    return {_mm256_mulhrs_epi16(low, factor), _mm256_mulhrs_epi16(high, factor)};
+  }
+  Vec evens(Vec next) const { return {own_evens(), next.own_evens()}; }
+  Vec odds(Vec next) const { return {own_odds(), next.own_odds()}; }
+  uint32_t below(Vec other) const {
+    const __m256i bytes =
+        _mm256_packs_epi16(_mm256_cmpgt_epi16(other.low, low), _mm256_cmpgt_epi16(other.high, high));
+    return _mm256_movemask_epi8(in_order(bytes));
+  }
+
+ private:
+  static constexpr int kMostShuffledBlocks = 2;  // a control byte counts to 127
+
+  // Packing interleaves the 128-bit halves of its operands; this undoes that.
+  static __m256i in_order(__m256i packed) { return _mm256_permute4x64_epi64(packed, 0xd8); }
+
+  __m256i own_evens() const {
+    const __m256i keep = _mm256_set1_epi32(0xffff);
+    return in_order(_mm256_packus_epi32(_mm256_and_si256(low, keep), _mm256_and_si256(high, keep)));
+  }
+  __m256i own_odds() const {
+    return in_order(_mm256_packus_epi32(_mm256_srli_epi32(low, 16), _mm256_srli_epi32(high, 16)));
+  }
+
+  // A byte shuffle reaches 8 lanes, and gives zero where its control byte is negative. Going through
+  // the table 8 lanes at a time, each lane therefore adds up the differences as far as its own piece.
+  static __m256i shuffle(const Block<Lane>* table, int table_blocks, __m256i at) {
+    __m256i control =
+        _mm256_add_epi16(_mm256_mullo_epi16(at, _mm256_set1_epi16(0x0202)), _mm256_set1_epi16(0x0100));
+    const auto* pieces = reinterpret_cast<const __m128i*>(table);
+    __m256i previous = _mm256_setzero_si256();
+    __m256i found = previous;
+    for (int i = 0; i < 4 * table_blocks; ++i) {
+      const __m256i piece = _mm256_broadcastsi128_si256(_mm_load_si128(pieces + i));
+      found = _mm256_xor_si256(found, _mm256_shuffle_epi8(_mm256_xor_si256(piece, previous), control));
+      previous = piece;
+      control = _mm256_sub_epi8(control, _mm256_set1_epi8(16));
+    }
+    return found;
+  }
+};
+
+}  // namespace ged::avx2
