@@ -1,0 +1,163 @@
+#include <GraphMol/GraphMol.h>
+#include <GraphMol/MolOps.h>
+#include <GraphMol/PeriodicTable.h>
+#include <GraphMol/SmilesParse/SmilesParse.h>
+#include <RDGeneral/RDLog.h>
+
+#include <memory>
+#include <sstream>
+#include <tuple>
+#include <utility>
+
+#include "chemistry/interface.hpp"
+#include "core/graph/builder.hpp"
+#include "core/graph/codec.hpp"
+
+namespace ged {
+namespace {
+
+// RDKit gives the cause of a syntax error only to its log. Its logs are the whole process's, and
+// another extension may use them, so they are borrowed for one parse.
+class CapturedLog {
+ public:
+  CapturedLog() : errors_(std::exchange(rdErrorLog, logger())), warnings_(std::exchange(rdWarningLog, nullptr)) {
+    stream().str({});
+  }
+  CapturedLog(const CapturedLog&) = delete;
+  CapturedLog& operator=(const CapturedLog&) = delete;
+  ~CapturedLog() {
+    rdErrorLog = errors_;
+    rdWarningLog = warnings_;
+  }
+
+  // The first entry, without its time stamp and its copy of the input.
+  static std::string cause() {
+    constexpr std::string_view kLead = "SMILES Parse Error: ";
+    const std::string log = stream().str();
+    const size_t lead = log.find(kLead);
+    if (lead == std::string::npos) return "syntax error";
+    const std::string entry = log.substr(lead + kLead.size());
+    return entry.substr(0, std::min({entry.find(" while parsing"), entry.find(" for input"), entry.find('\n')}));
+  }
+
+ private:
+  static std::ostringstream& stream() {
+    static std::ostringstream text;
+    return text;
+  }
+  static RDLogger logger() {
+    static const RDLogger instance = std::make_shared<boost::logging::rdLogger>(&stream());
+    return instance;
+  }
+
+  RDLogger errors_;
+  RDLogger warnings_;
+};
+
+std::unique_ptr<RDKit::RWMol> parse(std::string_view text, const SmilesOptions& options) {
+  const CapturedLog log;
+  RDKit::SmilesParserParams parameters;
+  parameters.sanitize = parameters.removeHs = parameters.parseName = false;
+  parameters.skipCleanup = true;
+  std::unique_ptr<RDKit::RWMol> molecule(RDKit::SmilesToMol(std::string(text), parameters));
+  if (!molecule) throw Error(ErrorKind::bad_text, CapturedLog::cause());
+  // Checked before ring perception, whose time grows fast with size.
+  if (!options.largest_fragment && molecule->getNumHeavyAtoms() > kMaxNodes) {
+    throw Error(ErrorKind::limit_exceeded, "graph has more than " + std::to_string(kMaxNodes) + " nodes");
+  }
+  // Conjugation, hybridisation and stereochemistry do not reach the graph.
+  namespace ops = RDKit::MolOps;
+  unsigned failed_step = 0;
+  ops::sanitizeMol(*molecule, failed_step,
+                   ops::SANITIZE_ALL & ~(ops::SANITIZE_SETCONJUGATION | ops::SANITIZE_SETHYBRIDIZATION |
+                                         ops::SANITIZE_CLEANUPCHIRALITY));
+  if (options.hydrogens) ops::addHs(*molecule);
+  return molecule;
+}
+
+std::string atom_label(const RDKit::Atom& atom, bool with_charge) {
+  std::string label = RDKit::PeriodicTable::getTable()->getElementSymbol(atom.getAtomicNum());
+  const int charge = with_charge ? atom.getFormalCharge() : 0;
+  if (charge != 0) label += charge > 0 ? '+' : '-';
+  if (std::abs(charge) > 1) label += std::to_string(std::abs(charge));
+  return label;
+}
+
+std::string_view bond_label(const RDKit::Bond& bond) {
+  switch (bond.getBondType()) {
+    case RDKit::Bond::SINGLE:
+      return "1";
+    case RDKit::Bond::DOUBLE:
+      return "2";
+    case RDKit::Bond::TRIPLE:
+      return "3";
+    case RDKit::Bond::QUADRUPLE:
+      return "4";
+    case RDKit::Bond::AROMATIC:
+      return "ar";
+    case RDKit::Bond::DATIVE:
+      return "dative";
+    case RDKit::Bond::HYDROGEN:
+      return "hydrogen";
+    case RDKit::Bond::ZERO:
+      return "0";
+    default:
+      return "any";
+  }
+}
+
+// Marks the fragment with the most heavy atoms. Ties go by composition, not by the order of writing.
+std::vector<bool> largest_fragment(const RDKit::ROMol& molecule) {
+  std::vector<int> fragment_of;
+  std::vector<std::tuple<int, int, int, int>> sizes(RDKit::MolOps::getMolFrags(molecule, fragment_of));
+  for (const RDKit::Atom* atom : molecule.atoms()) {
+    if (atom->getAtomicNum() == 1) continue;
+    auto& [heavy_atoms, carbons, protons, hydrogens] = sizes[fragment_of[atom->getIdx()]];
+    ++heavy_atoms;
+    carbons += static_cast<int>(atom->getAtomicNum() == 6);
+    protons += atom->getAtomicNum();
+    hydrogens += static_cast<int>(atom->getTotalNumHs(true));
+  }
+  const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+  std::vector<bool> marks(fragment_of.size());
+  for (size_t atom = 0; atom < marks.size(); ++atom) marks[atom] = fragment_of[atom] == largest;
+  return marks;
+}
+
+Graph to_graph(const RDKit::ROMol& molecule, const SmilesOptions& options) {
+  const std::vector<bool> kept =
+      options.largest_fragment ? largest_fragment(molecule) : std::vector<bool>(molecule.getNumAtoms(), true);
+  GraphBuilder builder;
+  std::vector<int> node_of(molecule.getNumAtoms(), kNone);
+  for (const RDKit::Atom* atom : molecule.atoms()) {
+    if (!kept[atom->getIdx()] || (atom->getAtomicNum() == 1 && !options.hydrogens)) continue;
+    node_of[atom->getIdx()] = builder.node_count();
+    builder.add_node(atom_label(*atom, options.charges));
+  }
+  for (const RDKit::Bond* bond : molecule.bonds()) {
+    const int from = node_of[bond->getBeginAtomIdx()];
+    const int to = node_of[bond->getEndAtomIdx()];
+    if (from != kNone && to != kNone) builder.add_edge(from, to, bond_label(*bond));
+  }
+  return builder.finish();
+}
+
+}  // namespace
+}  // namespace ged
+
+void pg_ged_read_smiles(std::string_view text, ged::SmilesOptions options, std::string& reply) {
+  using ged::SmilesStatus;
+  const auto answer = [&](SmilesStatus status, const std::string& body) {
+    reply = static_cast<char>(status) + body;
+  };
+  try {
+    answer(SmilesStatus::graph, ged::encode(ged::to_graph(*ged::parse(text, options), options)));
+  } catch (const ged::Error& error) {
+    answer(error.kind() == ged::ErrorKind::limit_exceeded ? SmilesStatus::too_large : SmilesStatus::invalid,
+           error.what());
+  } catch (const std::bad_alloc&) {
+    answer(SmilesStatus::out_of_memory, "");
+  } catch (const std::exception& error) {
+    answer(SmilesStatus::invalid, error.what());
+  }
+}

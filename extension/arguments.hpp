@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/search/solver.hpp"
+#include "extension/costs_input.hpp"
+
+// C++ side: what is kept from one call to the next, so that an unchanged argument is prepared once.
+namespace pg_ged {
+
+class GraphArgument {
+ public:
+  ged::PreparedGraph& load(std::string_view bytes) {
+    if (bytes != bytes_ || bytes.empty()) {
+      bytes_.clear();
+      graph_.load(bytes);
+      bytes_ = bytes;
+    }
+    return graph_;
+  }
+  ged::PreparedGraph& prepared() { return graph_; }
+  std::string_view bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+  ged::PreparedGraph graph_;
+};
+
+class CostsArgument {
+ public:
+  // Null stands for unit costs.
+  const ged::CostModel& load(Jsonb* costs) {
+    const auto bytes =
+        costs == nullptr ? std::string_view() : std::string_view(VARDATA(costs), VARSIZE(costs) - VARHDRSZ);
+    if (bytes != bytes_) {
+      std::string copy(bytes);
+      model_ = costs == nullptr ? ged::CostModel() : read_costs(costs);
+      bytes_.swap(copy);
+    }
+    return model_;
+  }
+  const ged::CostModel& model() const { return model_; }
+
+ private:
+  std::string bytes_;
+  ged::CostModel model_;
+};
+
+// The session's solver, for the length of one computation. Its memory is kept for the next pair,
+// unless this one was large.
+class SolverLease {
+ public:
+  SolverLease(const ged::Graph& a, const ged::Graph& b) : is_large_(is_large(a) || is_large(b)) {
+    if (!solver) solver = std::make_unique<ged::Solver>();
+  }
+  SolverLease(const SolverLease&) = delete;
+  SolverLease& operator=(const SolverLease&) = delete;
+  ~SolverLease() {
+    if (is_large_) solver.reset();
+  }
+
+  ged::Solver* operator->() const { return solver.get(); }
+
+ private:
+  static bool is_large(const ged::Graph& graph) { return graph.node_count() > 256 || graph.edge_count() > 1024; }
+
+  static inline std::unique_ptr<ged::Solver> solver;
+  bool is_large_;
+};
+
+}  // namespace pg_ged

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "extension/server.hpp"
+
+// The callbacks of the ged access method. All are on the server side of the fence.
+namespace pg_ged {
+
+IndexBuildResult* build_index(Relation heap, Relation index, IndexInfo* info);
+void build_empty_index(Relation index);
+char* build_phase_name(int64 phase);
+
+// Also used by a build, which passes `is_building`.
+void add_row(Relation index, std::optional<Datum> graph, ItemPointer row, bool is_building);
+bool insert_row(Relation index, Datum* values, bool* is_null, ItemPointer row, Relation heap,
+                IndexUniqueCheck unique, bool is_unchanged, IndexInfo* info);
+
+IndexBulkDeleteResult* delete_dead_rows(IndexVacuumInfo* info, IndexBulkDeleteResult* stats,
+                                        IndexBulkDeleteCallback is_dead, void* state);
+IndexBulkDeleteResult* finish_vacuum(IndexVacuumInfo* info, IndexBulkDeleteResult* stats);
+
+IndexScanDesc begin_scan(Relation index, int keys, int order_keys);
+void restart_scan(IndexScanDesc scan, ScanKey keys, int key_count, ScanKey order_keys, int order_key_count);
+bool next_row(IndexScanDesc scan, ScanDirection direction);
+int64 all_rows(IndexScanDesc scan, TIDBitmap* bitmap);
+void end_scan(IndexScanDesc scan);
+
+void estimate_cost(PlannerInfo* root, IndexPath* path, double loops, Cost* startup_cost, Cost* total_cost,
+                   Selectivity* selectivity, double* correlation, double* pages);
+
+}  // namespace pg_ged

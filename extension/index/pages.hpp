@@ -1,0 +1,45 @@
+#pragma once
+
+#include "extension/index/format.hpp"
+
+// Server side: changing pages, and the map of their uses.
+//
+// A data page is locked before its map page, and both change in one WAL record. The data page is the
+// authority: what the map said is checked again once the page is locked.
+namespace pg_ged {
+
+// One atomic change to exclusively locked buffers. A build is logged whole at its end instead.
+class PageChange {
+ public:
+  PageChange(Relation index, bool is_building)
+      : index_(index), log_(is_building ? nullptr : GenericXLogStart(index)) {}
+
+  // Takes over the lock and the pin.
+  Page edit(Buffer buffer);
+  // Empties the page, and records its new use in the map.
+  void reassign(Page page, BlockNumber block, PageUse use);
+  void set_map_entry(BlockNumber block, PageUse entry);
+  void commit();
+
+ private:
+  Relation index_;
+  GenericXLogState* log_;
+  std::array<Buffer, 2> buffers_{};
+  int buffer_count_ = 0;
+};
+
+Buffer lock_page(Relation index, BlockNumber block, int mode, BufferAccessStrategy strategy = nullptr);
+
+// Adds the metapage to an empty fork.
+void write_metapage(Relation index, ForkNumber fork);
+// Raises an error unless this release can read the index.
+void check_metapage(Relation index);
+
+// Copies the map page at `map_block`.
+void read_map(Relation index, BlockNumber map_block, std::array<PageUse, kMapEntries>& entries);
+// The first block whose map entry is the one given, or InvalidBlockNumber.
+BlockNumber find_in_map(Relation index, PageUse entry);
+// An exclusively locked free page, new if need be.
+Buffer lock_free_page(Relation index, bool is_building);
+
+}  // namespace pg_ged

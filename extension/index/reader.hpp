@@ -1,0 +1,87 @@
+#pragma once
+
+#include "extension/fence.hpp"
+#include "extension/index/pages.hpp"
+
+// C++ side: how a scan reads the index. Nothing slow happens under a buffer lock, which defers interrupts;
+// the entries of interest are copied out first.
+namespace pg_ged {
+
+struct PageRef {
+  BlockNumber block;
+  PageUse use;
+};
+
+// An entry copied out of its page.
+struct Entry {
+  int slot;
+  ItemPointerData row;
+  std::string_view payload;
+  bool overflows;
+};
+
+class IndexReader {
+ public:
+  explicit IndexReader(Relation index) : index_(index) {}
+
+  // Calls visit(PageRef) for each page of slots. Pages that are added later hold only invisible rows.
+  template <class Visit>
+  void for_each_page(Visit visit) const {
+    const BlockNumber blocks = call_server([&] { return RelationGetNumberOfBlocks(index_); });
+    std::array<PageUse, kMapEntries> entries;
+    for (BlockNumber map_block = 1; map_block < blocks; map_block += kMapEntries) {
+      call_server([&] { read_map(index_, map_block, entries); });
+      for (BlockNumber i = 1; i < std::min(kMapEntries, blocks - map_block); ++i) {
+        const auto use = static_cast<PageUse>(entries[i] & ~kFullFlag);
+        if (use >= kNulls && use < kPageUses) visit(PageRef{map_block + i, use});
+      }
+    }
+  }
+
+  // Calls choose(slots, take) under the page's lock; take(number) copies that slot's entry, if it is in use.
+  // `choose` must not throw. The entries last until the next call.
+  template <class Choose>
+  std::span<const Entry> read(PageRef ref, Choose choose, bool reads_all_slots = true) {
+    size_t count = 0;
+    size_t bytes = 0;
+    call_server([&] {
+      CHECK_FOR_INTERRUPTS();
+      const Buffer buffer = lock_page(index_, ref.block, BUFFER_LOCK_SHARE);
+      Page page = BufferGetPage(buffer);
+      // If the page has another use by now, all the rows that it had were dead.
+      const std::span<const Slot> slots = use_of(page) == ref.use ? slots_of(page) : std::span<Slot>();
+      if (reads_all_slots) prefetch(std::as_bytes(slots));
+      choose(slots, [&](size_t number) {
+        if (number >= slots.size() || !slots[number].is_used()) return;
+        const Slot& slot = slots[number];
+        if (slot.offset + slot.length > BLCKSZ || bytes + slot.length > BLCKSZ) report_damage(ref.block);
+        std::copy_n(page + slot.offset, slot.length, payloads_.data() + bytes);
+        entries_[count++] = {
+            static_cast<int>(number), slot.row, {payloads_.data() + bytes, slot.length}, slot.overflows != 0};
+        bytes += slot.length;
+      });
+      UnlockReleaseBuffer(buffer);
+    });
+    return {entries_.data(), count};
+  }
+
+  // The entry's encoded graph, until the next call. Nothing if VACUUM has removed it meanwhile.
+  std::optional<std::string_view> graph_of(const Entry& entry) {
+    return entry.overflows ? read_overflow(entry) : entry.payload;
+  }
+
+ private:
+  // A page is seldom in the processor's cache, and too short for its own prefetching to get going.
+  static void prefetch(std::span<const std::byte> bytes) {
+    for (size_t at = 0; at < bytes.size(); at += 64) __builtin_prefetch(bytes.data() + at);
+  }
+  std::optional<std::string_view> read_overflow(const Entry& entry);
+  [[noreturn]] void report_damage(BlockNumber block) const;
+
+  Relation index_;
+  std::array<Entry, kMostSlots> entries_{};
+  std::array<char, BLCKSZ> payloads_{};
+  std::string oversized_;
+};
+
+}  // namespace pg_ged

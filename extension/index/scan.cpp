@@ -1,0 +1,132 @@
+#include "extension/index/access_method.hpp"
+#include "extension/index/nearest_scan.hpp"
+#include "extension/index/range_scan.hpp"
+#include "extension/index/stats.hpp"
+#include "extension/settings.hpp"
+
+// Every row is verified here, so the executor rechecks neither conditions nor order.
+namespace pg_ged {
+namespace {
+
+struct Scan {
+  enum class Phase { unstarted, nearest, unordered, finished };
+
+  explicit Scan(Relation index) : reader(index) {}
+
+  MemoryContext memory = nullptr;      // owns this object
+  MemoryContext key_memory = nullptr;  // detoasted keys, until they are prepared
+  Phase phase = Phase::unstarted;
+  IndexReader reader;
+  Conditions conditions;
+  NearestScan nearest{reader, conditions};
+  RangeScan unordered{reader, conditions};
+};
+
+Scan& state_of(IndexScanDesc scan) { return *static_cast<Scan*>(scan->opaque); }
+
+bool is_null(const ScanKeyData& key) { return (key.sk_flags & SK_ISNULL) != 0; }
+
+Scan::Phase load_keys(IndexScanDesc scan) {
+  Scan& state = state_of(scan);
+  state.conditions.clear();
+  for (const ScanKeyData& key : std::span(scan->keyData, scan->numberOfKeys)) {
+    const std::optional<Ball> ball = is_null(key) ? std::nullopt : read_ball(key.sk_argument);
+    if (!ball) return Scan::Phase::finished;
+    guarded([&] { state.conditions.add(*ball); });
+  }
+  // From a NULL query every distance is NULL, and any order is right.
+  if (scan->numberOfOrderBys == 0 || is_null(*scan->orderByData)) {
+    guarded([&] { state.unordered.start(RangeScan::Rows::all); });
+    return Scan::Phase::unordered;
+  }
+  const std::string_view query = bytes_of(scan->orderByData->sk_argument);
+  // ged_within is exact under any setting, so a scan with conditions takes every row into account.
+  guarded([&] {
+    state.nearest.start(query, state.conditions.is_empty() ? max_candidates : 0, get_hash_memory_limit());
+  });
+  return Scan::Phase::nearest;
+}
+
+void start(IndexScanDesc scan) {
+  // Row numbers are used after their page is unpinned. Only an MVCC snapshot rejects a row that took one over.
+  if (!IsMVCCSnapshot(scan->xs_snapshot)) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("a ged index scan needs an MVCC snapshot"));
+  }
+  if (scan->numberOfOrderBys > 1) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("a ged index orders by one distance only"));
+  }
+  count_search(scan);
+  note_scan_start();
+  Scan& state = state_of(scan);
+  MemoryContext outer = MemoryContextSwitchTo(state.key_memory);
+  state.phase = load_keys(scan);
+  MemoryContextSwitchTo(outer);
+  MemoryContextReset(state.key_memory);
+}
+
+// C++ side. The distance is NULL once the graphs have run out.
+bool advance(Scan& state, ItemPointerData& row, std::optional<double>& distance) {
+  if (state.phase == Scan::Phase::nearest) {
+    if (const std::optional<Neighbour> found = state.nearest.next()) {
+      row = found->row;
+      distance = found->distance;
+      return true;
+    }
+    state.phase = state.nearest.has_left_rows_out() ? Scan::Phase::finished : Scan::Phase::unordered;
+    if (state.phase == Scan::Phase::unordered) state.unordered.start(RangeScan::Rows::nulls);
+  }
+  const std::optional<ItemPointerData> found =
+      state.phase == Scan::Phase::unordered ? state.unordered.next() : std::nullopt;
+  if (found) row = *found;
+  return found.has_value();
+}
+
+}  // namespace
+
+IndexScanDesc begin_scan(Relation index, int keys, int order_keys) {
+  check_metapage(index);
+  IndexScanDesc scan = RelationGetIndexScan(index, keys, order_keys);
+  scan->xs_orderbyvals = static_cast<Datum*>(palloc0(order_keys * sizeof(Datum)));
+  scan->xs_orderbynulls = static_cast<bool*>(palloc0(order_keys));
+  MemoryContext memory = AllocSetContextCreate(CurrentMemoryContext, "ged scan", ALLOCSET_SMALL_SIZES);
+  auto* state = make_in<Scan>(memory, index);
+  state->memory = memory;
+  state->key_memory = AllocSetContextCreate(memory, "ged scan keys", ALLOCSET_SMALL_SIZES);
+  scan->opaque = state;
+  return scan;
+}
+
+void restart_scan(IndexScanDesc scan, ScanKey keys, int /*key_count*/, ScanKey order_keys,
+                  int /*order_key_count*/) {
+  if (keys != nullptr) std::copy_n(keys, scan->numberOfKeys, scan->keyData);
+  if (order_keys != nullptr) std::copy_n(order_keys, scan->numberOfOrderBys, scan->orderByData);
+  state_of(scan).phase = Scan::Phase::unstarted;
+}
+
+bool next_row(IndexScanDesc scan, ScanDirection /*direction*/) {
+  Scan& state = state_of(scan);
+  if (state.phase == Scan::Phase::unstarted) start(scan);
+  std::optional<double> distance;
+  if (!guarded([&] { return advance(state, scan->xs_heaptid, distance); })) return false;
+  ++search_stats.returned;
+  scan->xs_recheck = scan->xs_recheckorderby = false;
+  if (scan->numberOfOrderBys > 0) {
+    *scan->xs_orderbyvals = Float8GetDatum(distance.value_or(0));
+    *scan->xs_orderbynulls = !distance;
+  }
+  return true;
+}
+
+int64 all_rows(IndexScanDesc scan, TIDBitmap* bitmap) {
+  int64 rows = 0;
+  for (; next_row(scan, ForwardScanDirection); ++rows) tbm_add_tuples(bitmap, &scan->xs_heaptid, 1, false);
+  return rows;
+}
+
+void end_scan(IndexScanDesc scan) {
+  MemoryContextDelete(state_of(scan).memory);
+  pfree(scan->xs_orderbyvals);
+  pfree(scan->xs_orderbynulls);
+}
+
+}  // namespace pg_ged

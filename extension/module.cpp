@@ -1,0 +1,41 @@
+#include "core/simd/kernels.hpp"
+#include "extension/datum.hpp"
+#include "extension/fence.hpp"
+#include "extension/settings.hpp"
+
+extern "C" {
+PG_MODULE_MAGIC;
+PGDLLEXPORT void _PG_init();  // NOLINT: the name is the server's
+}
+
+int pg_ged::max_candidates = 0;
+
+namespace {
+
+using ged::InstructionSet;
+
+constexpr int kMostCandidates = 1'000'000;
+
+constexpr config_enum_entry kInstructionSets[] = {
+    {"portable", static_cast<int>(InstructionSet::portable), false},
+    {"avx2", static_cast<int>(InstructionSet::avx2), false},
+    {"avx512", static_cast<int>(InstructionSet::avx512), false},
+    {nullptr, 0, false},
+};
+int max_simd = static_cast<int>(InstructionSet::avx512);
+
+}  // namespace
+
+void _PG_init() {  // NOLINT
+  pg_ged::install_interrupt_hook();
+  DefineCustomIntVariable("ged.max_candidates", "Limits how many rows an ordered ged index scan verifies.",
+                          "With 0, the scan returns what a sequential scan does.", &pg_ged::max_candidates, 0, 0,
+                          kMostCandidates, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);
+  DefineCustomEnumVariable(
+      "ged.max_simd", "The widest instruction set that distances may use.", "It changes speed, never a value.",
+      &max_simd, max_simd, kInstructionSets, PGC_USERSET, GUC_EXPLAIN, nullptr,
+      [](int most, void* /*extra*/) { ged::limit_instruction_set(static_cast<InstructionSet>(most)); }, nullptr);
+  MarkGUCPrefixReserved("ged");
+}
+
+SQL_FUNCTION(ged_simd) { return pg_ged::varlena_of(ged::name_of(ged::active_instruction_set())); }
