@@ -1,0 +1,133 @@
+"""A throw-away PostgreSQL with the built extension, apart from every installed cluster.
+
+As a program: python3 -m scripts.cluster COMMAND... runs the command with PG* variables set for it.
+"""
+
+from __future__ import annotations
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("PG_GED_BUILD", PROJECT / "build"))
+# The server refuses to run as root.
+OWNER = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
+
+
+def pg_config(option: str) -> Path:
+    return Path(subprocess.check_output([os.environ.get("PG_CONFIG", "pg_config"), option], text=True).strip())
+
+
+def outside_environment() -> dict[str, str]:
+    """The environment without anything that could point a program at another server."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("PG") or "_" in name}
+
+
+@dataclass
+class Installation:
+    """A private copy of the server's directory tree. PostgreSQL finds its files relative to its program."""
+
+    root: Path
+
+    def path_of(self, option: str) -> Path:
+        return self.root / pg_config(option).relative_to("/")
+
+    def create(self) -> None:
+        shutil.copytree(pg_config("--bindir"), self.path_of("--bindir"), symlinks=True)
+        for option in ("--sharedir", "--pkglibdir"):
+            shutil.copytree(
+                pg_config(option),
+                self.path_of(option),
+                copy_function=os.symlink,
+                ignore=shutil.ignore_patterns("pg_ged*", "bitcode", "man"),
+                ignore_dangling_symlinks=True,
+            )
+        environment = {**os.environ, "DESTDIR": str(self.root)}
+        subprocess.run(["cmake", "--install", BUILD], env=environment, check=True, stdout=subprocess.DEVNULL, umask=0o22)
+
+    def run(self, program: str, *arguments: str | Path, check: bool = True) -> None:
+        subprocess.run(
+            [self.path_of("--bindir") / program, *arguments],
+            check=check,
+            cwd=self.root,
+            env=outside_environment(),
+            stdout=subprocess.DEVNULL,
+            user=OWNER.pw_uid if OWNER else None,
+            group=OWNER.pw_gid if OWNER else None,
+            extra_groups=[] if OWNER else None,
+        )
+
+
+@dataclass
+class Cluster:
+    """A server that listens only on a socket in its own data directory, which no other user can enter."""
+
+    installation: Installation
+    data: Path
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**outside_environment(), "PGHOST": str(self.data), "PGPORT": "5432", "PGUSER": "postgres"}
+
+    @property
+    def log(self) -> Path:
+        return self.data / "server.log"
+
+    def start(self) -> None:
+        options = f"-c listen_addresses= -p 5432 -k '{self.data}'"
+        self.installation.run("pg_ctl", "start", "-D", self.data, "-l", self.log, "-o", options)
+
+    def stop(self) -> None:
+        if (self.data / "postmaster.pid").exists():
+            self.installation.run("pg_ctl", "stop", "-D", self.data, "-m", "immediate", check=False)
+
+    @contextmanager
+    def running(self) -> Iterator[Cluster]:
+        try:
+            self.start()
+            yield self
+        finally:
+            self.stop()
+
+    @contextmanager
+    def standby(self) -> Iterator[Cluster]:
+        data = self.data.with_name("standby")
+        source = ["-h", str(self.data), "-p", "5432", "-U", "postgres"]
+        self.installation.run("pg_basebackup", *source, "-D", data, "-R", "--checkpoint=fast", "--no-sync")
+        with Cluster(self.installation, data).running() as replica:
+            yield replica
+
+
+@contextmanager
+def temporary_cluster() -> Iterator[Cluster]:
+    os.umask(0o22)
+    with tempfile.TemporaryDirectory(prefix="pg_ged.") as folder:
+        installation = Installation(Path(folder))
+        installation.create()
+        if OWNER:
+            os.chown(folder, OWNER.pw_uid, OWNER.pw_gid)
+        data = installation.root / "data"
+        installation.run("initdb", "-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        with Cluster(installation, data).running() as cluster:
+            yield cluster
+
+
+def main() -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with temporary_cluster() as cluster:
+        # Ctrl-C is for the command: in psql it cancels a query.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        return subprocess.run(sys.argv[1:], env=cluster.environment, check=False).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
