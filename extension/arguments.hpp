@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/interrupt.hpp"
 #include "core/search/solver.hpp"
 #include "extension/costs_input.hpp"
 
@@ -12,6 +13,7 @@ class GraphArgument {
     if (bytes != bytes_ || bytes.empty()) {
       bytes_.clear();
       graph_.load(bytes);
+      ged::poll();
       bytes_ = bytes;
     }
     return graph_;

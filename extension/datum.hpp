@@ -7,6 +7,7 @@ namespace pg_ged {
 
 // The contents of a variable-length value. A detoasted copy belongs to the current memory context.
 inline std::string_view bytes_of(Datum datum) {
+  CHECK_FOR_INTERRUPTS();
   const varlena* value = PG_DETOAST_DATUM_PACKED(datum);
   return {VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)};
 }

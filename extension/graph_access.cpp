@@ -2,6 +2,7 @@
 #include "core/graph/codec.hpp"
 #include "extension/datum.hpp"
 #include "extension/fence.hpp"
+#include "extension/node_link.hpp"
 
 using namespace pg_ged;
 
@@ -22,70 +23,6 @@ ged::GraphSize size_of(Datum graph) {
   const std::string_view prefix =
       bytes_of(PointerGetDatum(PG_DETOAST_DATUM_SLICE(graph, 0, ged::kSizePrefixBytes)));
   return guarded([&] { return ged::decode_size(prefix); });
-}
-
-// Server side.
-class JsonbWriter {
- public:
-  JsonbValue* mark(JsonbIteratorToken token) { return pushJsonbValue(&state_, token, nullptr); }
-  void key(std::string_view name) { push_string(WJB_KEY, name); }
-  void label(std::string_view name) {
-    key("label");
-    push_string(WJB_VALUE, in_database_encoding(name));
-  }
-  void number(std::string_view name, int number) {
-    JsonbValue value{jbvNumeric, {}};
-    value.val.numeric = int64_to_numeric(number);
-    key(name);
-    pushJsonbValue(&state_, WJB_VALUE, &value);
-  }
-  void flag_off(std::string_view name) {
-    JsonbValue value{jbvBool, {}};
-    value.val.boolean = false;
-    key(name);
-    pushJsonbValue(&state_, WJB_VALUE, &value);
-  }
-  template <class WriteMembers>
-  void objects(std::string_view name, int count, WriteMembers write_members) {
-    key(name);
-    mark(WJB_BEGIN_ARRAY);
-    for (int i = 0; i < count; ++i) {
-      CHECK_FOR_INTERRUPTS();
-      mark(WJB_BEGIN_OBJECT);
-      write_members(i);
-      mark(WJB_END_OBJECT);
-    }
-    mark(WJB_END_ARRAY);
-  }
-
- private:
-  void push_string(JsonbIteratorToken token, std::string_view text) {
-    JsonbValue value{jbvString, {}};
-    value.val.string = {ged::count_of(text), const_cast<char*>(text.data())};
-    pushJsonbValue(&state_, token, &value);
-  }
-
-  JsonbParseState* state_ = nullptr;
-};
-
-Datum node_link_of(const ged::Graph& graph) {
-  JsonbWriter json;
-  json.mark(WJB_BEGIN_OBJECT);
-  json.flag_off("directed");
-  json.flag_off("multigraph");
-  json.key("graph");
-  json.mark(WJB_BEGIN_OBJECT);
-  json.mark(WJB_END_OBJECT);
-  json.objects("nodes", graph.node_count(), [&](int node) {
-    json.number("id", node);
-    json.label(graph.name_of(node));
-  });
-  json.objects("links", graph.edge_count(), [&](int i) {
-    json.number("source", graph.edges[i].low);
-    json.number("target", graph.edges[i].high);
-    json.label(graph.edge_names[graph.edges[i].label]);
-  });
-  return JsonbPGetDatum(JsonbValueToJsonb(json.mark(WJB_END_OBJECT)));
 }
 
 }  // namespace

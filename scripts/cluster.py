@@ -69,21 +69,26 @@ class Installation:
 
 @dataclass
 class Cluster:
-    """A server that listens only on a socket in its own data directory, which no other user can enter."""
+    """A server that listens only on a socket, which no other user may open."""
 
     installation: Installation
     data: Path
+    port: int = 5432
+
+    @property
+    def host(self) -> str:
+        return str(self.installation.root)
 
     @property
     def environment(self) -> dict[str, str]:
-        return {**outside_environment(), "PGHOST": str(self.data), "PGPORT": "5432", "PGUSER": "postgres"}
+        return {**outside_environment(), "PGHOST": self.host, "PGPORT": str(self.port), "PGUSER": "postgres"}
 
     @property
     def log(self) -> Path:
         return self.data / "server.log"
 
     def start(self) -> None:
-        options = f"-c listen_addresses= -p 5432 -k '{self.data}'"
+        options = f"-c listen_addresses= -c unix_socket_permissions=0700 -p {self.port} -k '{self.host}'"
         self.installation.run("pg_ctl", "start", "-D", self.data, "-l", self.log, "-o", options)
 
     def stop(self) -> None:
@@ -101,9 +106,9 @@ class Cluster:
     @contextmanager
     def standby(self) -> Iterator[Cluster]:
         data = self.data.with_name("standby")
-        source = ["-h", str(self.data), "-p", "5432", "-U", "postgres"]
+        source = ["-h", self.host, "-p", str(self.port), "-U", "postgres"]
         self.installation.run("pg_basebackup", *source, "-D", data, "-R", "--checkpoint=fast", "--no-sync")
-        with Cluster(self.installation, data).running() as replica:
+        with Cluster(self.installation, data, self.port + 1).running() as replica:
             yield replica
 
 

@@ -14,9 +14,10 @@ CREATE FUNCTION graph_recv(internal) RETURNS graph
 CREATE FUNCTION graph_send(graph) RETURNS bytea
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 
+-- Stored uncompressed: the form is bit-packed already, and decompression cannot be cancelled.
 CREATE TYPE graph (
   INPUT = graph_in, OUTPUT = graph_out, RECEIVE = graph_recv, SEND = graph_send,
-  INTERNALLENGTH = VARIABLE, STORAGE = extended
+  INTERNALLENGTH = VARIABLE, STORAGE = external
 );
 COMMENT ON TYPE graph IS 'a labelled, undirected, simple graph, written as JSON or SMILES';
 
@@ -101,32 +102,32 @@ CREATE OPERATOR CLASS graph_ops DEFAULT FOR TYPE graph USING hash AS
 CREATE FUNCTION ged_approx(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION ged_approx IS 'the cost of a short edit path from a to b';
 
 CREATE FUNCTION ged_similarity(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION ged_similarity IS 'exp(-2 ged_approx / the number of nodes in a and b)';
 
 CREATE FUNCTION ged_bounds(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto', OUT lower float8, OUT upper float8, OUT exact boolean)
   RETURNS record
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION ged_bounds IS 'what was proved of the distance';
 
 CREATE FUNCTION ged_mapping(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS integer[]
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION ged_mapping IS 'for each node of a, from 0, its node of b, or NULL if it is deleted';
 
 CREATE FUNCTION ged_path(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS TABLE (step integer, op text, a_node integer, a_node2 integer, b_node integer, b_node2 integer,
                  old_label text, new_label text, cost float8)
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000 ROWS 20;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
 COMMENT ON FUNCTION ged_path IS 'the edits whose costs add up to ged_approx';
 
 CREATE FUNCTION ged_exact(a graph, b graph, costs jsonb DEFAULT '{}')
@@ -153,7 +154,7 @@ CREATE FUNCTION ged_apply(a graph, b graph, mapping integer[], steps integer DEF
 COMMENT ON FUNCTION ged_apply IS 'a after the first steps of a mapping''s edit path';
 
 CREATE FUNCTION ged_distance(a graph, b graph) RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 CREATE OPERATOR <-> (LEFTARG = graph, RIGHTARG = graph, FUNCTION = ged_distance, COMMUTATOR = <->);
 COMMENT ON OPERATOR <-> (graph, graph) IS 'ged_approx with its defaults';
 

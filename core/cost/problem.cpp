@@ -23,6 +23,7 @@ void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, cons
   ins_.assign(to.size(), reversed ? costs.del : costs.ins);
   counterpart_.assign(from.size(), kNone);
   for (int i = 0, k = 0; i < from.size() && k < to.size();) {
+    poll();
     const int order = compare_names(from[i], to[k]);
     if (order == 0) counterpart_[i] = k;
     i += static_cast<int>(order <= 0);

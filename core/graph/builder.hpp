@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <string>
 #include <unordered_map>
 
@@ -27,7 +28,9 @@ class GraphBuilder {
     std::vector<int> sort_into(Dictionary& dictionary) const;
 
    private:
-    std::map<std::string, int, std::less<>> numbers_;
+    // One arena, because freeing labels one by one would hold up a cancellation.
+    std::pmr::monotonic_buffer_resource arena_;
+    std::pmr::map<std::pmr::string, int, std::less<>> numbers_{&arena_};
     std::vector<std::string_view> by_number_;
   };
 

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/graph/builder.hpp"
+#include "core/interrupt.hpp"
 
 namespace ged {
 namespace {
@@ -98,6 +99,8 @@ class BitReader {
 
 std::string encode(const Graph& graph) {
   std::string out{kGraphFormatVersion, 0};
+  out.reserve(16 + graph.node_names.packed().size() + graph.edge_names.packed().size() + 2 * graph.labels.size() +
+              6 * graph.edges.size());
   put_count(out, graph.node_count());
   put_count(out, graph.edge_count());
   for (const Dictionary* names : {&graph.node_names, &graph.edge_names}) {
@@ -107,6 +110,7 @@ std::string encode(const Graph& graph) {
   BitWriter bits(out);
   for (const int label : graph.labels) bits.put(label, bits_for(graph.node_names.size()));
   for (const Edge& edge : graph.edges) {
+    poll();
     bits.put(edge.label, bits_for(graph.edge_names.size()));
     bits.put(edge.high, bits_for(graph.node_count()));
     bits.put(edge.low, bits_for(graph.node_count()));

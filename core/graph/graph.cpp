@@ -4,6 +4,8 @@
 #include <array>
 #include <tuple>
 
+#include "core/interrupt.hpp"
+
 namespace ged {
 
 int Dictionary::find(std::string_view name) const {
@@ -32,6 +34,7 @@ void Dictionary::append(std::string_view name) {
 }
 
 bool Dictionary::unpack(std::string_view bytes, int count) {
+  poll();
   starts_.resize(count);
   size_t at = 0;
   for (uint32_t& start : starts_) {
@@ -39,11 +42,13 @@ bool Dictionary::unpack(std::string_view bytes, int count) {
     start = static_cast<uint32_t>(at);
     at += 1 + static_cast<unsigned char>(bytes[at]);
   }
+  poll();
   packed_.assign(bytes.substr(0, at));
   return at <= bytes.size();
 }
 
 void Graph::link() {
+  poll();
   // Counts go two places up, so that filling moves each node's cursor onto its successor's start.
   first_arc.assign(labels.size() + 2, 0);
   for (const Edge& edge : edges) {
@@ -77,6 +82,7 @@ void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
   std::array<int, kMaxNodes> position;
   for (int i = 0; i < nodes; ++i) position[order[i]] = i;
 
+  poll();
   result.node_names = graph.node_names;
   result.edge_names = graph.edge_names;
   result.labels.resize(nodes);

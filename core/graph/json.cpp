@@ -166,6 +166,7 @@ std::string format_json(const Graph& graph, bool ascii_only) {
   const auto node_names = as_json_strings(graph.node_names, ascii_only);
   const auto edge_names = as_json_strings(graph.edge_names, ascii_only);
   std::string text = R"({"nodes": [)";
+  text.reserve(graph.edge_names.packed().size() + 24 * (graph.labels.size() + graph.edges.size()));
   const char* separator = "";
   for (const int label : graph.labels) text.append(std::exchange(separator, ", ")).append(node_names[label]);
   text += R"(], "edges": [)";

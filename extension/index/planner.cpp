@@ -11,7 +11,9 @@ namespace {
 // In units of cpu_operator_cost, like the functions' own costs.
 constexpr double kSignatureCost = 0.25;
 constexpr double kScreeningCost = 200;
-constexpr double kSearchCost = 2000;
+// Low on purpose. The planner already charges <-> for each row returned, and it takes many filters to be far
+// more selective than they are; guessing wrong costs much more with a sequential scan than with the index.
+constexpr double kOrderedRowCost = 100;
 // Of the pages, the share whose size is near enough; of the rows, the share whose signature is.
 constexpr double kPagesRead = 0.3;
 constexpr double kRowsScreened = 0.005;
@@ -85,7 +87,7 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
   const Cost filtering = *pages * page_cost + index->tuples * per_row * cpu_operator_cost;
   const double matches = *selectivity * index->rel->tuples;
   *startup_cost = order_keys > 0 ? filtering : 0;
-  *total_cost = filtering + matches * (order_keys > 0 ? kSearchCost : kScreeningCost / 2) * cpu_operator_cost;
+  *total_cost = filtering + matches * (order_keys > 0 ? kOrderedRowCost : kScreeningCost / 2) * cpu_operator_cost;
 }
 
 }  // namespace pg_ged

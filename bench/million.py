@@ -1,0 +1,90 @@
+"""Top-10 search in 100,000 and 1,000,000 compounds: lossless, and with ged.max_candidates."""
+
+from __future__ import annotations
+
+import lzma
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median
+
+from matplotlib.figure import Figure
+
+from bench.measure import connect, peak_memory, percentile, print_header, print_row
+from bench.peer import Peer
+from scripts.cluster import Cluster
+from scripts.reference import DATA
+
+SIZES = (100_000, 1_000_000)
+CANDIDATES = (100, 300, 1000, 3000, 10_000, 30_000)
+
+
+@dataclass
+class Point:
+    candidates: int
+    recall: float
+    times: list[float]
+
+
+def load(cluster: Cluster, rows: int, smiles: list[str]) -> None:
+    db = connect(cluster)
+    db.rows("CREATE TEMP TABLE source (id int, smiles text)")
+    db.copy("source", enumerate(smiles[:rows]))
+    _, parsing = db.timed(f"CREATE TABLE compounds{rows} AS SELECT id, smiles::graph AS g FROM source")
+    db.connection.close()
+    db = connect(cluster)
+    with peak_memory(db) as peak:
+        _, building = db.timed(f"CREATE INDEX ON compounds{rows} USING ged (g)")
+    db.rows(f"VACUUM ANALYZE compounds{rows}")
+    db.rows("CHECKPOINT")
+    size = db.value(f"SELECT pg_indexes_size('compounds{rows}')")
+    times = f"{parsing:.1f} s", f"{building:.1f} s"
+    print_row(f"{rows:,}", *times, f"{size / 1e6:.1f} MB", f"{size / rows:.0f}", f"{peak.megabytes:.0f} MB")
+
+
+def measure(cluster: Cluster, rows: int, peer: Peer) -> list[Point]:
+    """A row counts towards recall if it is as near as the lossless tenth."""
+    queries = (DATA / "molecules" / "queries.smi").read_text().split()
+    points, tenths = [], []
+    for candidates in (0, *CANDIDATES):
+        db = connect(cluster)
+        db.rows("SET ged.max_candidates = %s", candidates)
+        with peak_memory(db) as peak:
+            runs = [db.timed(f"SELECT g <-> %s AS d FROM compounds{rows} ORDER BY d LIMIT 10", query) for query in queries]
+        if candidates == 0:
+            tenths = [found[-1][0] for found, _ in runs]
+        recall = fmean(sum(d <= tenth for d, in found) / 10 for (found, _), tenth in zip(runs, tenths))
+        times = [seconds for _, seconds in runs]
+        points.append(Point(candidates, recall, times))
+        shown = map(peer.show, (median(times), percentile(times, 95), max(times)))
+        print_row(f"{rows:,}", f"{candidates:,}", f"{recall:.1%}", *shown, f"{peak.megabytes:.0f} MB")
+    return points
+
+
+def plot(curves: dict[int, list[Point]], path: Path) -> None:
+    figure = Figure(figsize=(7.5, 4), layout="constrained")
+    axes = figure.subplots()
+    for rows, points in curves.items():
+        ordered = points[1:] + points[:1]
+        places = [(percentile(point.times, 95) * 1e3, point.recall * 100) for point in ordered]
+        axes.plot(*zip(*places), marker="o", label=f"{rows:,} compounds")
+        for point, place in zip(ordered, places):
+            name = f"{point.candidates:,}" if point.candidates else "lossless"
+            axes.annotate(name, place, xytext=(4, -11), textcoords="offset points", fontsize=8)
+    axes.set(xscale="log", xlabel="95th percentile of query time (ms)", ylabel="recall of the top 10 (%)")
+    axes.set_title("Recall and time for each ged.max_candidates")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.margins(x=0.1)
+    axes.grid(alpha=0.3, which="both")
+    axes.legend(loc="lower right")
+    figure.savefig(path, dpi=110)
+
+
+def run(cluster: Cluster, peer: Peer, plot_path: Path | None) -> None:
+    smiles = lzma.decompress((DATA / "molecules" / "million.smi.xz").read_bytes()).decode().split()
+    print_header("Building", "rows", "parsing SMILES", "CREATE INDEX", "size", "bytes a row", "peak memory")
+    for rows in SIZES:
+        load(cluster, rows, smiles)
+    print_header("Top 10", "rows", "`ged.max_candidates`", "recall", "median", "95th percentile", "slowest", "peak memory")
+    curves = {rows: measure(cluster, rows, peer) for rows in SIZES}
+    if plot_path:
+        plot(curves, plot_path)
