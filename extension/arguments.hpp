@@ -10,7 +10,8 @@ namespace pg_ged {
 class GraphArgument {
  public:
   ged::PreparedGraph& load(std::string_view bytes) {
-    if (bytes != bytes_ || bytes.empty()) {
+    is_repeated_ = bytes == bytes_ && !bytes.empty();
+    if (!is_repeated_) {
       bytes_.clear();
       graph_.load(bytes);
       ged::poll();
@@ -20,10 +21,12 @@ class GraphArgument {
   }
   ged::PreparedGraph& prepared() { return graph_; }
   std::string_view bytes() const { return bytes_; }
+  bool is_repeated() const { return is_repeated_; }
 
  private:
   std::string bytes_;
   ged::PreparedGraph graph_;
+  bool is_repeated_ = false;
 };
 
 class CostsArgument {

@@ -9,7 +9,9 @@ using namespace pg_ged;
 namespace {
 
 bool is_within(const Pair& pair, double max_distance) {
-  return pair.solver()->within(pair.a, pair.b, pair.costs, pair.costs.greatest_within(max_distance));
+  const ged::Comparison comparison = pair.a_is_repeated ? ged::Comparison{pair.b, pair.a, pair.costs, true}
+                                                        : ged::Comparison{pair.a, pair.b, pair.costs};
+  return pair.solver()->within(comparison, pair.costs.greatest_within(max_distance));
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct Pair {
   ged::PreparedGraph& a;
   ged::PreparedGraph& b;
   const ged::CostModel& costs;
+  bool a_is_repeated;
 
   SolverLease solver() const { return {a.graph(), b.graph()}; }
   ged::Problem problem() const {
@@ -32,7 +33,9 @@ template <class Use>
 auto with_pair(FmgrInfo* call_site, std::string_view a, std::string_view b, Jsonb* costs, Use use) {
   if (call_site->fn_extra == nullptr) call_site->fn_extra = make_in<PairArguments>(call_site->fn_mcxt);
   auto& kept = *static_cast<PairArguments*>(call_site->fn_extra);
-  return guarded([&] { return use(Pair{kept.first.load(a), kept.second.load(b), kept.costs.load(costs)}); });
+  return guarded([&] {
+    return use(Pair{kept.first.load(a), kept.second.load(b), kept.costs.load(costs), kept.first.is_repeated()});
+  });
 }
 
 // For functions whose first two arguments are the graphs.

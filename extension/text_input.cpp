@@ -16,10 +16,11 @@ using ged::Error;
 using ged::ErrorKind;
 
 constexpr size_t kMostSmilesBytes = 100'000;
-// RDKit cannot be interrupted, and its ring perception explodes on large or tangled molecules.
+// RDKit cannot be interrupted, and takes exponential time over tangled rings and over aromatic dummy atoms.
 // Within these limits it takes milliseconds; beyond them it runs in a child process.
 constexpr size_t kMostDirectBytes = 400;
 constexpr int kMostDirectRingDigits = 20;
+constexpr int kMostDirectDummyAtoms = 3;
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
@@ -75,13 +76,19 @@ void check_characters(std::string_view smiles) {
 }
 
 bool is_quick(std::string_view smiles) {
+  const std::string_view atoms = smiles.substr(0, smiles.find('|'));
   int ring_digits = 0;
+  int dummy_atoms = 0;
   bool in_atom = false;
-  for (const char c : smiles) {
+  for (const char c : atoms) {
     in_atom = c == '[' || (in_atom && c != ']');
     ring_digits += static_cast<int>(!in_atom && c >= '0' && c <= '9');
+    dummy_atoms += static_cast<int>(c == '*' || (in_atom && c == '#'));
   }
-  return smiles.size() <= kMostDirectBytes && ring_digits <= kMostDirectRingDigits && smiles.back() != '|';
+  // Of the CXSMILES features, only stereo groups are common, and known to be harmless.
+  return smiles.size() <= kMostDirectBytes && ring_digits <= kMostDirectRingDigits &&
+         dummy_atoms <= kMostDirectDummyAtoms &&
+         smiles.find_first_not_of("|&aor:,0123456789", atoms.size()) == std::string_view::npos;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ from regress.workload import wait_until
 from scripts.reference import random_graph
 from scripts.session import Session
 
-# Each would run for minutes at the least. The benchmarks measure how soon they stop.
+# Each would run far longer than its timeout. The benchmarks measure how soon they stop.
 ENDLESS = [
     "SELECT ged_exact(a, b) FROM hard WHERE name = 'dense'",
     "SELECT ged_exact(a, b) FROM hard WHERE name = 'sparse'",
@@ -20,6 +20,7 @@ ENDLESS = [
     "SELECT * FROM hard, ged_path(a, b, effort => 1000000) WHERE name = 'large'",
     "SET LOCAL enable_seqscan = off; SELECT FROM hard WHERE ged_within(a, (SELECT b FROM hard WHERE name = 'dense'), 150)",
     "SELECT count(try_graph(repeat('C1CC1', 1300 - i % 2))) FROM generate_series(1, 1000000) i",
+    "SELECT try_graph('*nn5cn3n*c**cc***ccn*n*c*5*ncnc*n**nnc*0*2c*0nc*4n*c1ccnn4c2nnc***3c*n1n')",
 ]
 
 

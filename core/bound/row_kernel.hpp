@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/bound/dual.hpp"
 #include "core/interrupt.hpp"
 
@@ -119,7 +121,7 @@ class RowKernel {
 
   template <int Degree>
   [[gnu::always_inline]] void update_row(int row, int degree) const {
-    Cell local_offers[Degree * Blocks > 0 ? Degree * Slots * Blocks : 1];
+    Cell local_offers[std::max(Degree * Slots * Blocks, 1)];
     Cell* const offers = Degree * Blocks > 0 ? local_offers : d_.scratch + blocks();
     collect_offers(row, degree, offers);
     int b = 0;
@@ -130,7 +132,7 @@ class RowKernel {
 
   // offers[arc][slot][block]: what matching those two edges gains beyond the prices at their far ends.
   [[gnu::always_inline]] void collect_offers(int row, int degree, Cell* offers) const {
-    Cell local_prices[Blocks > 0 ? Blocks : 1];
+    Cell local_prices[std::max(Blocks, 1)];
     Cell* const far_prices = Blocks > 0 ? local_prices : d_.scratch;
     for (int j = 0; j < degree; ++j) {
       const Arc arc = arcs_[first_arc_[row] + j];

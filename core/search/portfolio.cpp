@@ -15,7 +15,6 @@ namespace {
 constexpr int64_t kUnlimited = int64_t{1} << 62;
 constexpr int64_t kMostExtendedBudget = 20'000'000;
 constexpr int64_t kMostAnnealingBudget = 200'000'000;
-constexpr int kLastGrowingRound = 12;
 // From here on an exact search keeps its tree instead of starting again with wider beams.
 constexpr int kLastRestart = 3;
 // Up to this size branching settles even a dense pair sooner than annealing would end.
@@ -27,7 +26,9 @@ constexpr int kAnnealingRuns = 4;
 constexpr Annealer::Heat kFromScratch{1200, 150};
 constexpr Annealer::Heat kFromBest{200, 50};
 
-int64_t grown(int64_t work, int round) { return work << (2 * std::min(round, kLastGrowingRound)); }
+int64_t grown(int64_t work, int round) {
+  return work << std::min(2 * round, std::countl_zero(static_cast<uint64_t>(work)) - 4);
+}
 
 SearchPlan plan_for(int round, const Graph& columns) {
   if (round > 0) return {kThoroughRoot, kThoroughBranch, 8 << std::min(round, kLastRestart)};

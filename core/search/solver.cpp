@@ -68,14 +68,16 @@ const Solution& Solver::branch(PreparedGraph& a, PreparedGraph& b, const CostMod
   return solution_;
 }
 
-bool Solver::within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
+bool Solver::within(const Comparison& comparison, Cost limit) {
   Screening screening;
-  screen({a, b, costs}, limit, kStagesBeforeSearch, screening);
-  return screening.lower <= limit && search_within(a, b, costs, limit);
+  screen(comparison, limit, kStagesBeforeSearch, screening);
+  return screening.lower <= limit && search_within(comparison, limit);
 }
 
-bool Solver::search_within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
-  pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
+bool Solver::search_within(const Comparison& comparison, Cost limit) {
+  const auto& [candidate, query, costs, from_query] = comparison;
+  pose(from_query ? query : candidate, from_query ? candidate : query, costs,
+       gains_from_order(candidate) || gains_from_order(query));
   if (problem_.rebuild_cost <= limit) return true;
   progress_.upper = limit + 1;
   progress_.good_enough = limit;

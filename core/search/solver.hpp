@@ -40,8 +40,8 @@ class Solver {
   const Solution& branch(PreparedGraph& a, PreparedGraph& b, const CostModel& costs);
 
   // Whether the true distance is at most the limit: a screening, and then search_within().
-  bool within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit);
-  bool search_within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit);
+  bool within(const Comparison& comparison, Cost limit);
+  bool search_within(const Comparison& comparison, Cost limit);
 
   // approximate() under unit costs and default effort, if that is at most the cut-off. It only ever gives
   // up on a proof that the true distance is greater, so the cut-off cannot change a value.

@@ -24,11 +24,9 @@ void Conditions::add(const Ball& ball) {
 
 std::optional<int> Conditions::refute(ged::PreparedGraph& row, int stages) {
   for (const auto& condition : std::span(all_.data(), count_)) {
-    ged::PreparedGraph& center = condition->center.graph();
     ged::Screening screening;
-    SolverLease(row.graph(), center.graph())
-        ->screen({row, center, condition->costs.model(), condition->from_center}, condition->limit, stages,
-                 screening);
+    const SolverLease solver(row.graph(), condition->center.prepared().graph());
+    solver->screen(condition->with(row), condition->limit, stages, screening);
     if (screening.lower > condition->limit) return screening.stage;
   }
   return std::nullopt;
@@ -36,10 +34,8 @@ std::optional<int> Conditions::refute(ged::PreparedGraph& row, int stages) {
 
 bool Conditions::hold(ged::PreparedGraph& row) {
   return std::ranges::all_of(std::span(all_.data(), count_), [&](const auto& condition) {
-    ged::PreparedGraph& center = condition->center.graph();
-    return SolverLease(row.graph(), center.graph())
-        ->search_within(condition->from_center ? center : row, condition->from_center ? row : center,
-                        condition->costs.model(), condition->limit);
+    const SolverLease solver(row.graph(), condition->center.prepared().graph());
+    return solver->search_within(condition->with(row), condition->limit);
   });
 }
 

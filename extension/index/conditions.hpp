@@ -11,7 +11,7 @@ class Query {
  public:
   void load(std::string_view bytes);
 
-  ged::PreparedGraph& graph() { return argument_.prepared(); }
+  ged::PreparedGraph& prepared() { return argument_.prepared(); }
   std::string_view bytes() const { return argument_.bytes(); }
 
   // Lower bounds on the unit-cost distance.
@@ -59,6 +59,8 @@ class Conditions {
     // No edit is cheaper than the cheapest, which turns the limit into one on the unit-cost distance.
     ged::Cost most_edits = 0;
     bool from_center = false;
+
+    ged::Comparison with(ged::PreparedGraph& row) { return {row, center.prepared(), costs.model(), from_center}; }
   };
 
   // Kept across rescans, so that a constant argument is prepared once.

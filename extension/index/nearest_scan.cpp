@@ -180,14 +180,14 @@ bool NearestScan::solve(std::string_view graph, Mark& mark) {
     search_stats.count_screening(0, *stage);
     return false;
   }
-  const auto solver = [&] { return SolverLease(row_.graph(), query_.graph().graph()); };
+  const auto solver = [&] { return SolverLease(row_.graph(), query_.prepared().graph()); };
   ged::Screening screening{mark.lower, static_cast<int>(mark.stage)};
-  solver()->screen({row_, query_.graph(), ged::kUnitCosts}, level_, ged::Solver::kScreeningStages, screening);
+  solver()->screen({row_, query_.prepared(), ged::kUnitCosts}, level_, ged::Solver::kScreeningStages, screening);
   search_stats.count_screening(mark.stage, screening.stage);
   bool is_solved = false;
   if (screening.lower <= level_) {
     ++search_stats.searched;
-    is_solved = conditions_.hold(row_) && solver()->distance_up_to(row_, query_.graph(), level_, screening);
+    is_solved = conditions_.hold(row_) && solver()->distance_up_to(row_, query_.prepared(), level_, screening);
   }
   mark.lower = static_cast<uint32_t>(screening.lower);
   mark.stage = screening.stage;
@@ -206,13 +206,15 @@ bool NearestScan::is_at_level(const Entry& entry, Mark& mark) {
 
 std::optional<Neighbour> NearestScan::next() {
   while (true) {
-    while (!pending_.empty()) {
-      const Entry& entry = pending_.front();
-      pending_ = pending_.subspan(1);
-      if (is_at_level(entry, marks_of(*open_page_)[entry.slot]))
-        return Neighbour{entry.row, static_cast<double>(level_)};
+    if (open_page_ != nullptr) {
+      const std::span<Mark> marks = marks_of(*open_page_);
+      while (!pending_.empty()) {
+        const Entry& entry = pending_.front();
+        pending_ = pending_.subspan(1);
+        if (is_at_level(entry, marks[entry.slot])) return Neighbour{entry.row, static_cast<double>(level_)};
+      }
+      close_page(*open_page_);
     }
-    if (open_page_ != nullptr) close_page(*open_page_);
     while (next_due_ < due_.size() && pages_[due_[next_due_]].best_open >= estimates_done_) ++next_due_;
     if (next_due_ < due_.size()) {
       open_page(pages_[due_[next_due_++]]);
