@@ -32,7 +32,7 @@ class Peer:
             Path(folder, "database").write_text(as_gspan(database))
             Path(folder, "queries").write_text(as_gspan(queries))
             command = [str(self.program), "-d", f"{folder}/database", "-q", f"{folder}/queries", "-l", "BMao", *options]
-            output = subprocess.check_output(command, text=True)
+            output = subprocess.run(command, text=True, capture_output=True, check=True).stdout
         return int(re.findall(r"Total time: ([\d,]+)", output)[0].replace(",", "")) / 1e6
 
     def seconds_per_pair(self, pairs: list[tuple[Graph, Graph, float]]) -> float:

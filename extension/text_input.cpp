@@ -70,8 +70,9 @@ void check_characters(std::string_view smiles) {
   }
   const std::string_view suffix = trimmed({gap, smiles.end()});
   if (!suffix.empty() && (suffix.front() != '|' || suffix.find('|', 1) != suffix.size() - 1)) {
-    refuse(smiles, "it has white space inside",
-           "Only a CXSMILES suffix may follow a SMILES. Put names in a column of their own.");
+    refuse(
+        smiles, "it has white space inside",
+        "Only a CXSMILES suffix may follow a SMILES; keep names in another column. JSON must start with a brace.");
   }
 }
 
