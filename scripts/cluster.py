@@ -115,6 +115,9 @@ class Cluster:
 @contextmanager
 def temporary_cluster() -> Iterator[Cluster]:
     os.umask(0o22)
+    # Unwinding stops the server and removes its files.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda *_: sys.exit(1))
     with tempfile.TemporaryDirectory(prefix="pg_ged.") as folder:
         installation = Installation(Path(folder))
         installation.create()
@@ -127,7 +130,6 @@ def temporary_cluster() -> Iterator[Cluster]:
 
 
 def main() -> int:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     with temporary_cluster() as cluster:
         # Ctrl-C is for the command: in psql it cancels a query.
         signal.signal(signal.SIGINT, lambda *_: None)

@@ -188,7 +188,7 @@ bool BranchAndBound<Lane>::drop_priced_out_pairs(int64_t slack) {
 // Prefers a row of high degree whose likeliest column is likely but not certain: fixing it is then
 // probably right, and tells the relaxation something new.
 template <class Lane>
-typename BranchAndBound<Lane>::Pair BranchAndBound<Lane>::choose_pair() const {
+typename BranchAndBound<Lane>::Pair BranchAndBound<Lane>::choose_pair() {
   const Dual<Lane>& dual = relaxation_.dual();
   const Lane* column_price = lanes_of(dual.smooth.column);
   const auto reach = static_cast<Lane>(relaxation_.typical_gain() * 3 / 64 + 1);
@@ -213,7 +213,7 @@ typename BranchAndBound<Lane>::Pair BranchAndBound<Lane>::choose_pair() const {
     int64_t mass = 0;
     for (int column = 0; column < lanes_; ++column) mass += std::max<Lane>(0, margin(column) - top + reach);
     const int64_t percent = 100 * int64_t{reach} / mass;
-    const int64_t rank = 30 * rows_->graph().degree(row) - std::abs(percent - 60);
+    const int64_t rank = 30 * rows_->graph().degree(row) - std::abs(percent - 60) + random_.below(plan_->noise);
     if (best_row == kNone || rank > best_rank) {
       best_row = row;
       best_rank = rank;

@@ -14,6 +14,7 @@ struct SearchPlan {
   Schedule root;
   Schedule branch;
   int beam_width;
+  int noise = 0;  // in the choice of the row to branch on; a step in degree counts 30
 };
 
 // Depth-first search that fixes or forbids one pair at a time. Each node tightens the relaxation, drops the
@@ -44,7 +45,7 @@ class BranchAndBound {
   Verdict run_beam(int width, int64_t slack);
   void offer_finalists();
   bool drop_priced_out_pairs(int64_t slack);
-  Pair choose_pair() const;
+  Pair choose_pair();
   bool explore_with(Pair pair, int depth);
   void link_free_twins();
   void forbid(int row, int column);

@@ -129,6 +129,13 @@ void Portfolio::anneal(int round) {
   }
 }
 
+// A depth-first search seldom revisits its first choices. Short runs that each start elsewhere do.
+void Portfolio::dive(int64_t work) {
+  const SearchPlan plan{kThoroughRoot, kThoroughBranch, 16, 400};
+  const int64_t end = progress_->work + work;
+  while (progress_->work < end && allow(3 * branching_work_)) narrow_.run(plan);
+}
+
 void Portfolio::branch(int round) {
   const bool is_final = until_settled_ && round >= kLastRestart;
   const int64_t work = relaxation_leads_ ? grown(branching_work_, round) : grown(annealing_work_, round) / 2;
@@ -141,8 +148,10 @@ void Portfolio::branch(int round) {
     // Rounded gains still find good mappings, unless rounding hides a whole cost; they prove little.
     const Cost resolution = narrow_.resolution();
     needs_wide = resolution > 1 && (round > 0 || until_settled_ || 4 * resolution > costs_->small_cost());
-    allow(needs_wide ? work / 2 : is_final ? kUnlimited : work);
-    narrow_.run(plan);
+    const int64_t share = needs_wide ? work / 2 : work;
+    const bool dives = relaxation_leads_ && !until_settled_ && round >= 2;
+    if (dives) dive(share / 2);
+    if (allow(is_final && !needs_wide ? kUnlimited : dives ? share / 2 : share)) narrow_.run(plan);
   }
   if (needs_wide && relaxation_fits(*progress_->problem, sizeof(int64_t)) && allow(work)) {
     if (!std::exchange(wide_is_bound_, true)) wide_.bind(*progress_, *rows_, *columns_);

@@ -22,6 +22,7 @@ class Portfolio {
   int64_t default_budget() const;
   void try_first_guesses();
   void anneal(int round);
+  void dive(int64_t work);
   void branch(int round);
   // Lets the next search do this much work, within the budget. False if there is nothing left to do.
   bool allow(int64_t work);

@@ -48,7 +48,7 @@ TEST(Approximate, NeverRisesWithEffort) {
     PreparedGraph b(any_graph(random, i));
     const CostModel model = random_costs(random).model();
     Solution last = solver.approximate(a, b, model, 0);
-    for (const double effort : {0.4, 1.0, 1.5, 6.0}) {
+    for (const double effort : {0.4, 1.0, 1.5, 6.0, 12.0}) {
       const Solution next = solver.approximate(a, b, model, effort);
       ASSERT_LE(next.upper, last.upper) << "case " << i;
       ASSERT_GE(next.doubled_lower, last.doubled_lower) << "case " << i;
