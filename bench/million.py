@@ -61,21 +61,20 @@ def measure(cluster: Cluster, rows: int, peer: Peer) -> list[Point]:
 
 
 def plot(curves: dict[int, list[Point]], path: Path) -> None:
-    figure = Figure(figsize=(7.5, 4), layout="constrained")
-    axes = figure.subplots()
-    for rows, points in curves.items():
-        ordered = points[1:] + points[:1]
-        places = [(percentile(point.times, 95) * 1e3, point.recall * 100) for point in ordered]
-        axes.plot(*zip(*places), marker="o", label=f"{rows:,} compounds")
-        for point, place in zip(ordered, places):
-            name = f"{point.candidates:,}" if point.candidates else "lossless"
-            axes.annotate(name, place, xytext=(4, -11), textcoords="offset points", fontsize=8)
-    axes.set(xscale="log", xlabel="95th percentile of query time (ms)", ylabel="recall of the top 10 (%)")
-    axes.set_title("Recall and time for each ged.max_candidates")
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.margins(x=0.1)
-    axes.grid(alpha=0.3, which="both")
-    axes.legend(loc="lower right")
+    figure = Figure(figsize=(9, 3.8), layout="constrained")
+    panels = figure.subplots(1, len(curves), sharey=True)
+    for axes, (rows, points) in zip(panels, curves.items()):
+        limited = points[1:]
+        settings = [f"{point.candidates:,}" for point in limited]
+        for name, percent in (("95th percentile", 95), ("median", 50)):
+            level, *times = (percentile(point.times, percent) * 1e3 for point in points)
+            (line,) = axes.plot(settings, times, marker="o", label=name)
+            axes.axhline(level, color=line.get_color(), linestyle=":", label=f"{name}, lossless")
+        axes.set_xticks(settings, [f"{setting}\n{point.recall:.1%}" for setting, point in zip(settings, limited)])
+        axes.set(title=f"{rows:,} compounds", xlabel="ged.max_candidates, and the recall of the top 10")
+        axes.grid(alpha=0.3)
+    panels[0].set(ylabel="query time (ms)", ylim=(0, None))
+    panels[0].legend(loc="upper left")
     figure.savefig(path, dpi=110)
 
 
