@@ -7,7 +7,12 @@ from scripts.session import Session
 @pytest.fixture(scope="module")
 def cluster():
     with temporary_cluster() as running:
-        Session(running).rows("CREATE EXTENSION pg_ged")
+        session = Session(running)
+        session.rows("CREATE EXTENSION pg_ged")
+        # A worker's snapshot would keep a test's VACUUM from removing rows.
+        session.rows("ALTER SYSTEM SET autovacuum = off")
+        session.rows("SELECT pg_reload_conf()")
+        session.connection.close()
         yield running
 
 

@@ -24,7 +24,8 @@ def test_concurrent_build_and_reindex(cluster, db):
     create_table(db, "rebuilt")
     db.rows("DROP INDEX rebuilt_ged")
     rng = random.Random(2)
-    with writers(cluster, "rebuilt", seed=20) as done:
+    # A VACUUM that waits for a concurrent build can deadlock with it.
+    with writers(cluster, "rebuilt", seed=20, vacuums=False) as done:
         wait_until(lambda: len(done) > 20)
         for statement in (
             "CREATE INDEX CONCURRENTLY rebuilt_ged ON rebuilt USING ged (g)",
@@ -67,11 +68,12 @@ def test_recovery_after_a_kill(cluster, seed):
     create_table(db, unlogged, "UNLOGGED")
     db.rows("CHECKPOINT")
     victim = db.value("SELECT pg_backend_pid()")
+    recoveries = cluster.log.read_text().count("redo done")
     # When one backend is killed, the server ends all the others where they stand and replays its log.
     with writers(cluster, table, seed=40 + 3 * seed, expected=(psycopg2.OperationalError, psycopg2.InterfaceError)) as done:
         wait_until(lambda: len(done) > 300)
         os.kill(victim, signal.SIGKILL)
-        wait_until(lambda: cluster.log.read_text().count("redo done") > seed)
+        wait_until(lambda: cluster.log.read_text().count("redo done") > recoveries)
     wait_until(lambda: accepts_connections(cluster))
 
     db, rng = Session(cluster), random.Random(seed)

@@ -43,6 +43,13 @@ def test_bad_binary_is_refused(db, value, cause):
         receive(db, value)
 
 
+def test_soft_input_errors(db):
+    if db.connection.server_version < 160000:
+        pytest.skip("pg_input_is_valid needs PostgreSQL 16")
+    assert db.rows("SELECT pg_input_is_valid('CCO', 'graph'), pg_input_is_valid('C1', 'graph')") == [(True, False)]
+    assert db.value("SELECT sql_error_code FROM pg_input_error_info('{\"nodes\": 1}', 'graph')") == "22P02"
+
+
 def test_dump_from_latin1_restores_in_utf8(cluster, db):
     db.rows("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0")
     db.rows("CREATE DATABASE restored")

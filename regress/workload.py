@@ -31,7 +31,7 @@ def any_value(rng):
 
 
 def create_table(db, name, persistence=""):
-    db.rows(f"CREATE {persistence} TABLE {name} (id int, g graph) WITH (autovacuum_enabled = off)")
+    db.rows(f"CREATE {persistence} TABLE {name} (id int, g graph)")
     db.rows(f"CREATE INDEX {name}_ged ON {name} USING ged (g)")
     insert(db, name, random.Random(0), IDS)
 
@@ -41,7 +41,7 @@ def insert(db, table, rng, count):
     db.rows(f"INSERT INTO {table} SELECT id, try_graph(g) FROM unnest(%s, %s::text[]) AS t (id, g)", ids, values)
 
 
-def write_once(db, table, rng):
+def write_once(db, table, rng, vacuums):
     kind, low = rng.random(), rng.randrange(IDS)
     if kind < 0.35:
         insert(db, table, rng, 25)
@@ -53,12 +53,12 @@ def write_once(db, table, rng):
         db.rows(f"UPDATE {table} SET g = try_graph(%s) WHERE id BETWEEN %s AND %s", any_value(rng), low, low + 5)
     elif kind < 0.85:
         db.rows(f"DELETE FROM {table} WHERE id BETWEEN %s AND %s", low, low + 40)
-    else:
+    elif vacuums:
         db.rows(f"VACUUM (INDEX_CLEANUP on, TRUNCATE off) {table}")
 
 
 @contextlib.contextmanager
-def writers(cluster, table, seed, expected=()):
+def writers(cluster, table, seed, expected=(), vacuums=True):
     """Three sessions write until the block ends. Yields the list of their finished statements."""
     stop, done, failures = threading.Event(), [], []
 
@@ -67,7 +67,7 @@ def writers(cluster, table, seed, expected=()):
         try:
             while not stop.is_set():
                 with contextlib.suppress(psycopg2.errors.DeadlockDetected):
-                    write_once(db, table, rng)
+                    write_once(db, table, rng, vacuums)
                 done.append(1)
         except expected:
             pass

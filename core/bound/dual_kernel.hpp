@@ -23,7 +23,8 @@ class DualKernel {
       zero().store(d_.smooth.column[b]);
       Vec column_total = zero();
       for (int s = 0; s < slots(); ++s) {
-        const Vec filled = (zero() - Vec::splat(1)) - (Vec::load(d_.edge_gain[s * blocks() + b]) >> kSignShift);
+        // Only an empty slot has a negative gain.
+        const Vec filled = Vec::splat(-1) - (Vec::load(d_.edge_gain[s * blocks() + b]) >> kSignShift);
         const Vec price = slot_price & filled;
         column_total = column_total + price;
         for (int row = 0; row < d_.rows; ++row) price.store(d_.smooth.slot[(row * slots() + s) * blocks() + b]);

@@ -34,7 +34,6 @@ class Relaxation {
   Cost node_offset() const { return node_offset_; }
   Lane typical_gain() const { return typical_gain_; }
   const Dual<Lane>& dual() const { return dual_; }
-  size_t bytes_held() const { return memory_.capacity() * sizeof(Block<Lane>); }
 
  private:
   void choose_scale();
