@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
-#include "extension/fence.hpp"
+#include "extension/crossing.hpp"
 
 namespace pg_ged {
 namespace {
@@ -25,9 +25,7 @@ void for_each_member(const JsonbValue& object, const std::string& what, Visit vi
   next();
   while (next() == WJB_KEY) {
     ged::poll();
-    const std::string_view stored(value.val.string.val, value.val.string.len);
-    const char* utf8 = call_server([&] { return pg_server_to_any(stored.data(), value.val.string.len, PG_UTF8); });
-    const std::string key(utf8 == stored.data() ? stored : utf8);
+    const std::string key(as_utf8({value.val.string.val, static_cast<size_t>(value.val.string.len)}));
     next();
     visit(key, value);
   }

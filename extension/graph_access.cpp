@@ -1,7 +1,6 @@
 #include "core/graph/canonical.hpp"
 #include "core/graph/codec.hpp"
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
+#include "extension/crossing.hpp"
 #include "extension/node_link.hpp"
 
 using namespace pg_ged;
@@ -63,8 +62,6 @@ SQL_FUNCTION(graph_to_json) {
 }
 
 SQL_FUNCTION(graph_canonical) {
-  return with_graph(fcinfo, [](const ged::Graph& graph) {
-    const std::string encoded = ged::encode(ged::canonical_form(graph));
-    return call_server([&] { return varlena_of(encoded); });
-  });
+  return with_graph(fcinfo,
+                    [](const ged::Graph& graph) { return graph_datum(ged::encode(ged::canonical_form(graph))); });
 }

@@ -1,8 +1,7 @@
 #include "core/error.hpp"
 #include "core/graph/codec.hpp"
 #include "core/graph/json.hpp"
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
+#include "extension/crossing.hpp"
 #include "extension/text_input.hpp"
 
 using namespace pg_ged;
@@ -17,10 +16,7 @@ struct Reading {
 // Returns a failure only for a fault of the value. Cancellation and the like are raised.
 Reading try_reading(std::string_view text) {
   Reading reading;
-  reading.failure = attempt([&] {
-    const std::string encoded = read_graph(text);
-    reading.graph = call_server([&] { return varlena_of(encoded); });
-  });
+  reading.failure = attempt([&] { reading.graph = graph_datum(read_graph(text)); });
   const ErrorData* error = reading.failure.error;
   if (error == nullptr) return reading;
   const bool is_bad_value = error->sqlerrcode == ERRCODE_INVALID_TEXT_REPRESENTATION ||
@@ -62,10 +58,7 @@ SQL_FUNCTION(graph_input_error) {
 SQL_FUNCTION(graph_from_smiles) {
   const std::string_view smiles = bytes_of(PG_GETARG_DATUM(0));
   const ged::SmilesOptions options{PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), PG_GETARG_BOOL(3)};
-  return guarded([&] {
-    const std::string encoded = read_smiles(smiles, options);
-    return call_server([&] { return varlena_of(encoded); });
-  });
+  return guarded([&] { return graph_datum(read_smiles(smiles, options)); });
 }
 
 // Outside UTF-8 the output is ASCII, so that every label can be dumped and restored.

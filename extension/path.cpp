@@ -1,4 +1,5 @@
 #include "core/cost/edit_path.hpp"
+#include "extension/crossing.hpp"
 #include "extension/pair_call.hpp"
 
 using namespace pg_ged;
@@ -104,7 +105,6 @@ SQL_FUNCTION(ged_apply) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("steps is %d, but cannot be negative", steps));
   return with_mapping(fcinfo, 4,
                       [&](const Pair& /*pair*/, const ged::Problem& problem, const ged::Mapping& mapping) {
-                        const std::string encoded = ged::encode(ged::apply_edits(problem, mapping, steps));
-                        return call_server([&] { return varlena_of(encoded); });
+                        return graph_datum(ged::encode(ged::apply_edits(problem, mapping, steps)));
                       });
 }

@@ -7,7 +7,7 @@
 #include "core/graph/json.hpp"
 #include "core/interrupt.hpp"
 #include "extension/child_process.hpp"
-#include "extension/fence.hpp"
+#include "extension/crossing.hpp"
 
 namespace pg_ged {
 namespace {
@@ -30,13 +30,6 @@ std::string_view trimmed(std::string_view text) {
   for (; !text.empty() && is_space(text.front()); text.remove_prefix(1)) ged::poll();
   for (; !text.empty() && is_space(text.back()); text.remove_suffix(1)) ged::poll();
   return text;
-}
-
-std::string_view as_utf8(std::string_view text) {
-  if (GetDatabaseEncoding() == PG_UTF8) return text;
-  const char* converted =
-      call_server([&] { return pg_server_to_any(text.data(), static_cast<int>(text.size()), PG_UTF8); });
-  return converted == text.data() ? text : converted;
 }
 
 ged::ReadSmiles& chemistry() {

@@ -125,7 +125,7 @@ bool NearestScan::start_level() {
       page.best_open = kEstimates - 1;
     } else {
       for (const Mark mark : marks_of(page)) open_[mark.estimate] += static_cast<int>(mark.lower <= level_);
-      close_page(page);
+      take_stock(page, 0);
     }
     if (page.least == level_) due_.push_back(number);
   }
@@ -156,21 +156,18 @@ void NearestScan::open_page(PageState& page) {
       false);
 }
 
-// A row that this pass took and left open is done with: returned, ruled out, or gone from its slot.
-void NearestScan::close_page(PageState& page) {
-  const auto is_gone = [&, done = open_page_ == &page ? estimates_done_ : 0](Mark mark) {
-    return mark.lower <= level_ && static_cast<int>(mark.estimate) < done;
-  };
+// Sums up the page's marks. A row that was taken and is still open is done with: returned, ruled out,
+// or gone from its slot.
+void NearestScan::take_stock(PageState& page, int estimates_taken) {
   uint32_t least = kNever;
   uint32_t best_open = kEstimates;
   for (Mark& mark : marks_of(page)) {
-    if (is_gone(mark)) mark.lower = kNever;
+    if (mark.lower <= level_ && static_cast<int>(mark.estimate) < estimates_taken) mark.lower = kNever;
     least = std::min<uint32_t>(least, mark.lower);
     best_open = std::min<uint32_t>(best_open, mark.lower <= level_ ? mark.estimate : kEstimates);
   }
   page.least = std::max(least, level_);
   page.best_open = static_cast<uint16_t>(best_open);
-  open_page_ = nullptr;
 }
 
 // False if the row is proved to lie beyond the level, or fails a condition.
@@ -213,7 +210,7 @@ std::optional<Neighbour> NearestScan::next() {
         pending_ = pending_.subspan(1);
         if (is_at_level(entry, marks[entry.slot])) return Neighbour{entry.row, static_cast<double>(level_)};
       }
-      close_page(*open_page_);
+      take_stock(*std::exchange(open_page_, nullptr), estimates_done_);
     }
     while (next_due_ < due_.size() && pages_[due_[next_due_]].best_open >= estimates_done_) ++next_due_;
     if (next_due_ < due_.size()) {

@@ -59,7 +59,7 @@ class NearestScan {
   bool start_level();
   bool start_pass();
   void open_page(PageState& page);
-  void close_page(PageState& page);
+  void take_stock(PageState& page, int estimates_taken);
   bool solve(std::string_view graph, Mark& mark);
   bool is_at_level(const Entry& entry, Mark& mark);
 
