@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pg_ged VERSION 0.2.0 LANGUAGES CXX)
+project(pg_ged VERSION 0.3.0 LANGUAGES CXX)
 
 option(PG_GED_EXTENSION "Build the PostgreSQL extension and the engine, not only the core" ON)
 option(PG_GED_PGXS "Leave pg_ged.so and the installing of SQL scripts to Makefile.pgxs" OFF)
@@ -43,8 +43,8 @@ endif()
 
 if(PG_GED_TESTS)
   find_package(GTest REQUIRED)
-  file(GLOB test_sources CONFIGURE_DEPENDS core/tests/*.cpp)
+  file(GLOB test_sources CONFIGURE_DEPENDS core/tests/*.cpp gpu/tests/*.cpp engine/tests/*.cpp)
   add_executable(core_tests ${test_sources})
-  target_link_libraries(core_tests PRIVATE ged_core GTest::gtest_main)
+  target_link_libraries(core_tests PRIVATE ged_batch GTest::gtest_main)
   compile_by_folder(core_tests)
 endif()

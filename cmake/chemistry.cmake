@@ -1,7 +1,7 @@
 # add_rdkit_module(NAME FOLDER LIBRARY...)
 function(add_rdkit_module name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_server_module(${name} ${sources} chemistry/module.cpp)
+  add_module(${name} ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${RDKIT_INCLUDE_DIR})
   target_link_libraries(${name} PRIVATE ${ARGN} RDKitGraphMol RDKitRDGeometryLib RDKitRDGeneral)
 endfunction()

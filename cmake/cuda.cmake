@@ -16,7 +16,7 @@ if(PG_GED_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
             -Xptxas --warn-on-spills,--warn-on-local-memory-usage -Xcompiler -fPIC,-fvisibility=hidden
             "$<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:--Werror=all-warnings>"
             -MD -MF ${cuda_object}.d -c ${PROJECT_SOURCE_DIR}/gpu/cuda_device.cu -o ${cuda_object}
-    DEPENDS gpu/cuda_device.cu
+    DEPENDS gpu/cuda/cuda_device.cu
     DEPFILE ${cuda_object}.d
     COMMAND_EXPAND_LISTS)
   add_library(ged_cuda STATIC ${cuda_object})
@@ -25,6 +25,6 @@ if(PG_GED_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   target_link_libraries(ged_cuda PRIVATE CUDA::cudart_static)
 else()
   message(STATUS "Without CUDA: jobs will run on the CPU only")
-  add_library(ged_cuda STATIC gpu/no_cuda.cpp)
+  add_library(ged_cuda STATIC gpu/cuda/no_cuda.cpp)
 endif()
-target_link_libraries(ged_cuda PUBLIC ged_core)
+target_link_libraries(ged_cuda PUBLIC ged_batch)

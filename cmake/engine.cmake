@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp)
+file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp engine/training/*.cpp gpu/jobs/*.cpp)
 add_executable(pg_ged_engine ${engine_sources})
 target_link_libraries(pg_ged_engine PRIVATE ged_core ged_cuda Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS pg_ged_engine DESTINATION ${pg_pkglibdir})

@@ -4,29 +4,36 @@ foreach(directory includedir-server bindir pkglibdir sharedir)
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-function(add_server_module name)
+function(add_module name)
   add_library(${name} MODULE ${ARGN})
   set_target_properties(${name} PROPERTIES PREFIX "")
-  target_include_directories(${name} SYSTEM PRIVATE ${pg_includedir-server})
   target_link_libraries(${name} PRIVATE ged_core)
   install(TARGETS ${name} DESTINATION ${pg_pkglibdir})
 endfunction()
 
-# Each folder of sql/ becomes the install or update script of its name.
-file(GLOB script_parts CONFIGURE_DEPENDS sql/*/*)
-file(GLOB versions RELATIVE ${PROJECT_SOURCE_DIR}/sql sql/[0-9]*)
-foreach(version ${versions})
-  file(GLOB parts sql/${version}/*)
+function(add_script source version)
   set(script ${PROJECT_BINARY_DIR}/pg_ged--${version}.sql)
-  add_custom_command(OUTPUT ${script} COMMAND scripts/join-sql sql/${version} > ${script}
-                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS scripts/join-sql ${parts})
-  list(APPEND scripts ${script})
+  add_custom_command(OUTPUT ${script} COMMAND scripts/expand-sql ${source} > ${script}
+                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS scripts/expand-sql ${source} ${shipped_models})
+  set(scripts ${scripts} ${script} PARENT_SCOPE)
+endfunction()
+
+file(GLOB shipped_models CONFIGURE_DEPENDS sql/models/*)
+file(GLOB updates CONFIGURE_DEPENDS sql/updates/*.sql)
+add_script(sql/pg_ged.sql ${PROJECT_VERSION})
+foreach(update ${updates})
+  get_filename_component(version ${update} NAME_WLE)
+  add_script(${update} ${version})
 endforeach()
 add_custom_target(scripts ALL DEPENDS ${scripts})
 
 if(NOT PG_GED_PGXS)
   file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS extension/*.cpp)
-  add_server_module(pg_ged ${extension_sources})
+  add_module(pg_ged ${extension_sources})
+  # No other target may include the server's headers; extension/server/headers.hpp checks it.
+  target_include_directories(pg_ged SYSTEM PRIVATE ${pg_includedir-server})
+  target_compile_definitions(pg_ged PRIVATE PG_GED_SERVER_MODULE)
+  target_link_libraries(pg_ged PRIVATE ${CMAKE_DL_LIBS})
   if(PG_GED_BY_FOLDER)
     compile_by_folder(pg_ged)
     # First, because the server's headers redefine names that it uses.

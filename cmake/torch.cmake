@@ -12,13 +12,13 @@ if(NOT PG_GED_TORCH OR NOT TORCH_INCLUDE_DIR OR NOT TORCH_CPU_LIBRARY)
   return()
 endif()
 
-file(GLOB torch_sources CONFIGURE_DEPENDS model_store/torch/*.cpp)
+file(GLOB torch_sources CONFIGURE_DEPENDS engine/training/network/*.cpp)
 list(FILTER torch_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(pg_ged_torch MODULE ${torch_sources})
 get_filename_component(torch_libraries ${TORCH_CPU_LIBRARY} DIRECTORY)
 # LibTorch's headers take most of the compile time, so the sources that include them are compiled as one.
 set_target_properties(pg_ged_torch PROPERTIES PREFIX "" UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(model_store/torch/segcn.cpp model_store/torch/fitting.cpp model_store/torch/inference.cpp
+set_source_files_properties(engine/training/network/segcn.cpp engine/training/network/fitting.cpp engine/training/network/inference.cpp
                             PROPERTIES UNITY_GROUP aten)
 target_include_directories(pg_ged_torch SYSTEM PRIVATE ${TORCH_INCLUDE_DIR})
 target_link_directories(pg_ged_torch PRIVATE ${torch_libraries})
@@ -30,8 +30,8 @@ install(TARGETS pg_ged_torch DESTINATION ${pg_pkglibdir})
 
 if(PG_GED_TESTS)
   find_package(GTest REQUIRED)
-  add_executable(torch_tests model_store/torch/module_test.cpp model_store/torch/graph_sample.cpp
-                             engine/torch_module.cpp core/tests/support.cpp)
+  add_executable(torch_tests engine/training/network/module_test.cpp engine/training/network/graph_sample.cpp
+                             engine/training/torch_module.cpp core/tests/support.cpp)
   target_link_libraries(torch_tests PRIVATE ged_core GTest::gtest_main ${CMAKE_DL_LIBS})
   add_dependencies(torch_tests pg_ged_torch)
 endif()

@@ -5,8 +5,8 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "core/job/channel.hpp"
-#include "core/job/chunk.hpp"
+#include "protocol/channel.hpp"
+#include "protocol/chunk.hpp"
 
 namespace ged::engine {
 

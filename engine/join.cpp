@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "engine/gpu_scan.hpp"
 #include "engine/pipeline.hpp"
+#include "gpu/jobs/gpu_scan.hpp"
 
 namespace ged::engine {
 namespace {

@@ -1,8 +1,8 @@
 // ged_score. Its checkpoint is the position of the next pair: its chunk times kMostChunkRows, plus its row there.
 
-#include "core/parallel.hpp"
-#include "engine/gpu.hpp"
+#include "engine/parallel.hpp"
 #include "engine/pipeline.hpp"
+#include "gpu/jobs/gpu.hpp"
 
 namespace ged::engine {
 namespace {

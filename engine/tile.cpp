@@ -1,7 +1,7 @@
 #include "engine/tile.hpp"
 
 #include "core/graph/codec.hpp"
-#include "core/parallel.hpp"
+#include "engine/parallel.hpp"
 
 namespace ged::engine {
 

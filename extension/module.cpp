@@ -1,7 +1,7 @@
 #include "core/simd/kernels.hpp"
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
 #include "extension/jobs/launch.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
 #include "extension/settings.hpp"
 
 extern "C" {

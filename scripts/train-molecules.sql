@@ -10,4 +10,4 @@ CALL ged_wait(:job);
 SELECT parameters, metrics FROM ged_models WHERE name = 'nci' \gx
 
 SELECT lo_from_bytea(0, ged_export_model('nci')) AS file \gset
-\lo_export :file sql/0.1.0--0.2.0/molecules.safetensors
+\lo_export :file sql/models/molecules.safetensors

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 
 // The callbacks of the ged access method. All are on the server side of the fence.
 namespace pg_ged {

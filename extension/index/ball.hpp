@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/datum.hpp"
+#include "extension/server/datum.hpp"
 
 namespace pg_ged {
 

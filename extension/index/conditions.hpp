@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/arguments.hpp"
+#include "extension/distances/arguments.hpp"
 #include "extension/index/ball.hpp"
 #include "extension/index/format.hpp"
 

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/bound/signature.hpp"
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 
 // The index on disk; docs/formats.md describes it.
 //

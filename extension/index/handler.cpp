@@ -1,6 +1,6 @@
-#include "extension/fence.hpp"
 #include "extension/index/access_method.hpp"
 #include "extension/index/ball.hpp"
+#include "extension/server/fence.hpp"
 
 namespace {
 

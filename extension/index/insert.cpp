@@ -1,8 +1,8 @@
 #include "core/graph/codec.hpp"
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
 #include "extension/index/access_method.hpp"
 #include "extension/index/pages.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
 
 namespace pg_ged {
 namespace {

@@ -1,8 +1,8 @@
 #include "extension/index/nearest_scan.hpp"
 
 #include "core/interrupt.hpp"
+#include "extension/distances/recent_distances.hpp"
 #include "extension/index/stats.hpp"
-#include "extension/recent_distances.hpp"
 
 namespace pg_ged {
 namespace {

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <tuple>
 
-#include "extension/fence.hpp"
 #include "extension/index/access_method.hpp"
 #include "extension/index/ball.hpp"
+#include "extension/server/fence.hpp"
 
 namespace pg_ged {
 namespace {

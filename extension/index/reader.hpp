@@ -1,7 +1,7 @@
 #pragma once
 
-#include "extension/fence.hpp"
 #include "extension/index/pages.hpp"
+#include "extension/server/fence.hpp"
 
 // C++ side: how a scan reads the index. Nothing slow happens under a buffer lock, which defers interrupts;
 // the entries of interest are copied out first.

@@ -1,7 +1,7 @@
 #include "extension/index/stats.hpp"
 
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
 
 namespace pg_ged {
 

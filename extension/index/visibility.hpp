@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 
 namespace pg_ged {
 

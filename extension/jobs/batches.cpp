@@ -4,8 +4,8 @@
 
 #include "core/error.hpp"
 #include "core/search/solver.hpp"
-#include "extension/fence.hpp"
 #include "extension/jobs/submission.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 using ged::job::Input;

@@ -1,9 +1,9 @@
 // What users do with a job once it is submitted.
 
-#include "extension/fence.hpp"
 #include "extension/jobs/launch.hpp"
 #include "extension/jobs/queue.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/fence.hpp"
+#include "extension/server/own_tables.hpp"
 
 using namespace pg_ged;
 

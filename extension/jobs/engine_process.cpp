@@ -7,7 +7,7 @@
 
 #include <csignal>
 
-#include "extension/fence.hpp"
+#include "extension/server/fence.hpp"
 
 namespace pg_ged {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/job/channel.hpp"
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
+#include "protocol/channel.hpp"
 
 namespace pg_ged {
 

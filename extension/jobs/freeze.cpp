@@ -1,8 +1,8 @@
 #include "extension/jobs/freeze.hpp"
 
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
+#include "extension/server/own_tables.hpp"
 
 namespace pg_ged {
 namespace {

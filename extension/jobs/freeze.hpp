@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/job/chunk.hpp"
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
+#include "protocol/chunk.hpp"
 
 namespace pg_ged {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 
 // Starting background workers. All server side.
 namespace pg_ged {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 
 // Locks that show which workers are alive: they go with their process, however it ends. All server side.
 namespace pg_ged {

@@ -1,8 +1,8 @@
 #include "extension/jobs/queue.hpp"
 
-#include "extension/fence.hpp"
 #include "extension/jobs/launch.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/fence.hpp"
+#include "extension/server/own_tables.hpp"
 
 namespace pg_ged {
 namespace {

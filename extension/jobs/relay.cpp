@@ -6,7 +6,7 @@
 #include "extension/jobs/target.hpp"
 #include "extension/jobs/transaction.hpp"
 #include "extension/models/store.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/own_tables.hpp"
 #include "extension/settings.hpp"
 
 namespace pg_ged {

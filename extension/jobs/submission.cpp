@@ -4,11 +4,11 @@
 #include "extension/jobs/submission.hpp"
 
 #include "core/error.hpp"
-#include "extension/costs_input.hpp"
-#include "extension/crossing.hpp"
+#include "extension/distances/costs_input.hpp"
 #include "extension/jobs/launch.hpp"
 #include "extension/models/store.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/conversions.hpp"
+#include "extension/server/own_tables.hpp"
 
 namespace pg_ged {
 namespace {

@@ -1,5 +1,5 @@
-#include "extension/fence.hpp"
 #include "extension/jobs/submission.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 

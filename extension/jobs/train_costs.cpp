@@ -1,7 +1,7 @@
 #include "core/error.hpp"
-#include "core/soft/cost_learning.hpp"
-#include "extension/fence.hpp"
+#include "engine/training/costs/cost_learning.hpp"
 #include "extension/jobs/submission.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/fence.hpp"
+#include "extension/server/fence.hpp"
 
 namespace pg_ged {
 

@@ -3,7 +3,7 @@
 #include "extension/jobs/launch.hpp"
 #include "extension/jobs/relay.hpp"
 #include "extension/jobs/transaction.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/own_tables.hpp"
 
 namespace pg_ged {
 namespace {

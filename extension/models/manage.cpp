@@ -1,6 +1,6 @@
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
 #include "extension/models/store.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 

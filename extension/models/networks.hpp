@@ -2,7 +2,7 @@
 
 #include "core/mata/guided_solver.hpp"
 #include "core/mata/network.hpp"
-#include "extension/pair_call.hpp"
+#include "extension/distances/pair_call.hpp"
 
 // Distance functions whose third argument names a model.
 namespace pg_ged {

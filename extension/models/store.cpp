@@ -1,8 +1,8 @@
 #include "extension/models/store.hpp"
 
-#include "extension/datum.hpp"
-#include "extension/fence.hpp"
-#include "extension/own_tables.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
+#include "extension/server/own_tables.hpp"
 
 extern "C" {
 #include "commands/extension.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 #include "model_store/model.hpp"
 
 // The table of models. Everything here is on the server side of the fence, needs an active snapshot, and does not

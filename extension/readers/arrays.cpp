@@ -1,6 +1,6 @@
 #include "core/formats/named_builder.hpp"
 #include "core/graph/codec.hpp"
-#include "extension/crossing.hpp"
+#include "extension/server/conversions.hpp"
 
 using namespace pg_ged;
 

@@ -2,7 +2,7 @@
 
 #include "core/formats/named_builder.hpp"
 #include "core/graph/codec.hpp"
-#include "extension/crossing.hpp"
+#include "extension/server/conversions.hpp"
 
 // What the readers of graphs with attributes share. Their arguments are the document, node_label, edge_label,
 // undirected and drop_loops.

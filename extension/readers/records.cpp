@@ -3,8 +3,8 @@
 #include "core/formats/sdf.hpp"
 #include "core/formats/smi.hpp"
 #include "core/graph/codec.hpp"
-#include "extension/crossing.hpp"
-#include "extension/text_input.hpp"
+#include "extension/readers/text_input.hpp"
+#include "extension/server/conversions.hpp"
 
 using namespace pg_ged;
 

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "core/graph/graph.hpp"
 #include "core/interrupt.hpp"
-#include "extension/server.hpp"
+#include "extension/server/headers.hpp"
 
 namespace pg_ged {
 

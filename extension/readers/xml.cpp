@@ -1,8 +1,8 @@
 #include "core/formats/xml.hpp"
 
-#include "extension/child_process.hpp"
 #include "extension/readers/options.hpp"
 #include "extension/readers/utf8.hpp"
+#include "extension/server/child_process.hpp"
 
 using namespace pg_ged;
 

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/training/network/interface.hpp"
+
+namespace ged::mata {
+
+std::unique_ptr<Training> make_training(const Training::Options& options);
+
+}  // namespace ged::mata

@@ -1,0 +1,157 @@
+#include "extension/readers/text_input.hpp"
+
+#include "core/error.hpp"
+#include "core/formats/lines.hpp"
+#include "core/formats/reply.hpp"
+#include "core/formats/sdf.hpp"
+#include "core/graph/codec.hpp"
+#include "core/graph/json.hpp"
+#include "extension/server/child_process.hpp"
+#include "extension/server/conversions.hpp"
+#include "extension/server/optional_module.hpp"
+
+namespace pg_ged {
+namespace {
+
+using ged::Error;
+using ged::ErrorKind;
+using ged::is_space;
+using ged::trimmed;
+
+constexpr size_t kMostSmilesBytes = 100'000;
+// RDKit cannot be interrupted, and takes exponential time over tangled rings and over aromatic dummy atoms.
+// Within these limits it takes milliseconds; beyond them it runs in a child process.
+constexpr size_t kMostDirectBytes = 400;
+constexpr int kMostDirectRingDigits = 20;
+constexpr int kMostDirectDummyAtoms = 3;
+
+ged::ReadMolecule& chemistry() {
+  static ged::ReadMolecule* loaded = nullptr;
+  if (loaded == nullptr)
+    loaded = load_optional_function<ged::ReadMolecule>("pg_ged_chemistry", "pg_ged_read_molecule");
+  if (loaded == nullptr) {
+    throw Error(ErrorKind::unsupported, "pg_ged was built without RDKit, so it cannot read molecules",
+                "Install RDKit's development files and build pg_ged again, or give the graph as JSON.");
+  }
+  return *loaded;
+}
+
+std::string chemistry_reply(std::string_view text, ged::MoleculeOptions options) {
+  std::string reply;
+  chemistry()(text, options, reply);
+  return reply;
+}
+
+// Runs RDKit in a child process. Starting one takes as long as reading ten molecules, so it is kept
+// until the transaction ends.
+class IsolatedChemistry {
+ public:
+  static std::optional<std::string> reply(std::string_view text, ged::MoleculeOptions options, int most_seconds) {
+    chemistry();
+    if (current == nullptr) current = call_server([] { return make_in<IsolatedChemistry>(TopTransactionContext); });
+    const std::string request = std::string(reinterpret_cast<const char*>(&options), sizeof options).append(text);
+    // Held here meanwhile, so that a cancellation kills it.
+    std::unique_ptr<ChildProcess> child = std::move(current->child_);
+    std::optional<std::string> answer = child ? child->ask(request, most_seconds) : std::nullopt;
+    // Only the death of a new child is surely this molecule's fault.
+    if (!answer) {
+      child = std::make_unique<ChildProcess>(serve);
+      answer = child->ask(request, most_seconds);
+    }
+    if (answer && ++current->requests_ % kRequestsPerChild != 0) current->child_ = std::move(child);
+    return answer;
+  }
+
+  ~IsolatedChemistry() { current = nullptr; }
+
+ private:
+  // Bounds what RDKit leaks on bad input.
+  static constexpr int kRequestsPerChild = 2000;
+
+  static std::string serve(std::string_view request) {
+    ged::MoleculeOptions options;
+    request.copy(reinterpret_cast<char*>(&options), sizeof options);
+    return chemistry_reply(request.substr(sizeof options), options);
+  }
+
+  static inline IsolatedChemistry* current = nullptr;
+  std::unique_ptr<ChildProcess> child_;
+  int64_t requests_ = 0;
+};
+
+[[noreturn]] void refuse(std::string_view smiles, const std::string& cause, const char* hint = "") {
+  throw Error(ErrorKind::bad_text, "invalid SMILES " + ged::quote(smiles) + ": " + cause, hint);
+}
+
+// RDKit would read "I am bad" as iodine with a name, and would drop strange characters at either end.
+void check_characters(std::string_view smiles) {
+  if (smiles.empty())
+    refuse(smiles, "it is empty", R"(Use NULL for a missing value, or {"nodes": []} for the empty graph.)");
+  if (smiles.size() > kMostSmilesBytes) {
+    throw Error(ErrorKind::limit_exceeded, "SMILES is longer than " + std::to_string(kMostSmilesBytes) + " bytes");
+  }
+  const auto* const gap = std::ranges::find_if(smiles, is_space);
+  if (!std::all_of(smiles.begin(), gap, [](char c) { return c > ' ' && c <= '~'; })) {
+    refuse(smiles, "it has a character that is not printable ASCII");
+  }
+  const std::string_view suffix = trimmed({gap, smiles.end()});
+  if (!suffix.empty() && (suffix.front() != '|' || suffix.find('|', 1) != suffix.size() - 1)) {
+    refuse(
+        smiles, "it has white space inside",
+        "Only a CXSMILES suffix may follow a SMILES; keep names in another column. JSON must start with a brace.");
+  }
+}
+
+bool is_quick(std::string_view smiles) {
+  const std::string_view atoms = smiles.substr(0, smiles.find('|'));
+  int ring_digits = 0;
+  int dummy_atoms = 0;
+  bool in_atom = false;
+  for (const char c : atoms) {
+    in_atom = c == '[' || (in_atom && c != ']');
+    ring_digits += static_cast<int>(!in_atom && c >= '0' && c <= '9');
+    dummy_atoms += static_cast<int>(c == '*' || (in_atom && c == '#'));
+  }
+  // Of the CXSMILES features, only stereo groups are common, and known to be harmless.
+  return smiles.size() <= kMostDirectBytes && ring_digits <= kMostDirectRingDigits &&
+         dummy_atoms <= kMostDirectDummyAtoms &&
+         smiles.find_first_not_of("|&aor:,0123456789", atoms.size()) == std::string_view::npos;
+}
+
+std::string read_smiles(std::string_view smiles, ged::MoleculeOptions options, int most_seconds) {
+  check_characters(smiles);
+  try {
+    return is_quick(smiles) ? ged::open_reply(chemistry_reply(smiles, options))
+                            : open_child_reply(IsolatedChemistry::reply(smiles, options, most_seconds),
+                                               "SMILES " + ged::quote(smiles));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::bad_text) throw;
+    const bool has_columns = smiles.find_first_of(",;") < smiles.find('|');
+    refuse(smiles, ged::printable(error.what(), 200), has_columns ? "It looks like a line of a CSV file." : "");
+  }
+}
+
+// RDKit's reader of molblocks is too large to trust with the server's life, so it always runs in the child.
+std::string read_molblock(std::string_view text, ged::MoleculeOptions options, int most_seconds) {
+  const std::string molblock = ged::tidy_molblock(text);
+  try {
+    return open_child_reply(IsolatedChemistry::reply(molblock, options, most_seconds), "the molblock");
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::bad_text) throw;
+    throw Error(error.kind(), std::string("invalid molblock: ") + error.what(), error.hint());
+  }
+}
+
+}  // namespace
+
+std::string read_molecule(std::string_view text, ged::MoleculeOptions options, int most_seconds) {
+  return options.notation == ged::Notation::smiles ? read_smiles(trimmed(text), options, most_seconds)
+                                                   : read_molblock(text, options, most_seconds);
+}
+
+std::string read_graph(std::string_view text) {
+  const std::string_view body = trimmed(text);
+  return body.starts_with('{') ? ged::encode(ged::parse_json(as_utf8(body))) : read_molecule(body, {});
+}
+
+}  // namespace pg_ged

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
+
+// Conversions that need the server, for use on the C++ side of the fence.
+namespace pg_ged {
+
+// Text in the database's encoding, as labels are stored.
+inline std::string_view as_utf8(std::string_view text) {
+  if (GetDatabaseEncoding() == PG_UTF8) return text;
+  const char* converted =
+      call_server([&] { return pg_server_to_any(text.data(), static_cast<int>(text.size()), PG_UTF8); });
+  return converted == text.data() ? text : converted;
+}
+
+inline Datum graph_datum(std::string_view encoded) {
+  return call_server([&] { return varlena_of(encoded); });
+}
+
+}  // namespace pg_ged

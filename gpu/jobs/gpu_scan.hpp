@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/probe.hpp"
+#include "gpu/jobs/gpu.hpp"
+
+namespace ged::engine {
+
+// Left rows in one call. If every pair with a tile survives the filter, the list takes 270 MB.
+inline constexpr size_t kGpuProbes = 256;
+
+// Probe::scan() for many left rows, with the filter and the searches on the GPU.
+void scan_on_gpu(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile);
+
+}  // namespace ged::engine

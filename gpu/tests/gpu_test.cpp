@@ -1,0 +1,284 @@
+#include <deque>
+
+#include "core/bound/signature.hpp"
+#include "core/cost/edit_path.hpp"
+#include "core/search/solver.hpp"
+#include "core/tests/support.hpp"
+#include "gpu/tests/gpu_checked_team.hpp"
+
+namespace ged::test {
+namespace {
+
+using gpu::Found;
+using gpu::GraphPair;
+using gpu::Survivor;
+
+// Graphs in invariant order, at addresses that last.
+class Ordered {
+ public:
+  const Graph* add(const Graph& graph) { return &prepared_.emplace_back(graph).ordered(order_).graph(); }
+
+ private:
+  std::deque<PreparedGraph> prepared_;
+  InvariantOrder order_;
+};
+
+template <class... DeviceArguments>
+std::unique_ptr<gpu::Accelerator> open_checked(const CostModel& costs, int threads, DeviceArguments... arguments) {
+  return gpu::open_accelerator(std::make_unique<CheckedDevice>(arguments...), costs, {threads});
+}
+
+std::vector<Found> search_with(gpu::Accelerator& accelerator, const std::vector<GraphPair>& pairs) {
+  std::vector<Found> found(pairs.size());
+  accelerator.search(pairs, found);
+  return found;
+}
+
+auto outcome_of(const Found& found) { return std::tie(found.handled, found.lower, found.upper, found.mapping); }
+
+auto listed(const std::vector<Survivor>& survivors) {
+  std::vector<std::tuple<int, int, Cost>> list;
+  list.reserve(survivors.size());
+  for (const auto& [left, right, lower] : survivors) list.emplace_back(left, right, lower);
+  return list;
+}
+
+Cost cpu_distance(const GraphPair& pair, const CostModel& costs, bool exactly) {
+  PreparedGraph from(*pair.from);
+  PreparedGraph to(*pair.to);
+  Solver solver;
+  return exactly ? solver.exact(from, to, costs).upper : solver.approximate(from, to, costs, kDefaultEffort).upper;
+}
+
+// Molecules, and sparse graphs with hubs, many parts, or no edges.
+Graph sparse_graph(Random& random, int nodes) {
+  if (random.below(2) == 0) return molecule(random, nodes);
+  return random_graph(random, {nodes, random.below(4) == 0 ? 0 : random.below(5 * nodes / 4)});
+}
+
+std::vector<GraphPair> molecule_pairs(Random& random, Ordered& graphs, int count, int least, int most) {
+  const auto any = [&] { return graphs.add(molecule(random, least + random.below(most - least + 1))); };
+  std::vector<GraphPair> pairs(count);
+  for (GraphPair& pair : pairs) pair = {any(), any()};
+  return pairs;
+}
+
+template <class Kernel>
+std::string fault_of(Kernel kernel) {
+  gpu::Launch launch{};
+  launch.size = {64, 32};
+  CheckedTeam team(launch);
+  team.start(0);
+  try {
+    kernel(team, gpu::shared_run<int>(team, 0, 32));
+  } catch (const std::logic_error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+TEST(GpuChecks, CatchFaultyKernels) {
+  const auto fill = [](auto& team, auto cells) { team.each(16, [&](int i) { cells[i] = i; }); };
+  const auto mirror = [](auto& team, auto cells) { team.each(8, [&](int i) { cells[i] = int{cells[15 - i]}; }); };
+  const auto after_barrier = [&](auto kernel) {
+    return fault_of([&](auto& team, auto cells) {
+      fill(team, cells);
+      team.sync();
+      kernel(team, cells);
+    });
+  };
+  EXPECT_EQ(after_barrier(mirror), "");
+  EXPECT_EQ(fault_of(mirror), "a read of what was never written");
+  const std::string race = "a race: a barrier is missing";
+  EXPECT_EQ(fault_of([&](auto& team, auto cells) { fill(team, cells), mirror(team, cells); }), race);
+  EXPECT_EQ(after_barrier([](auto& team, auto cells) { team.each(cells[1], [&](int) { cells[1] = 0; }); }), race);
+  EXPECT_EQ(after_barrier([](auto& team, auto cells) { team.each(2, [&](int i) { cells[0] = i; }); }), race);
+  EXPECT_EQ(after_barrier([](auto& team, auto cells) { team.each(1, [&](int) { cells[16] = 0; }); }),
+            "shared memory is overrun");
+  EXPECT_EQ(after_barrier([](auto&, auto cells) { cells[0] = 0; }), "a write outside a loop");
+}
+
+TEST(GpuSearch, BracketsTheDistanceUnderAnyCosts) {
+  Random random(1);
+  int handled = 0;
+  int exact = 0;
+  for (int round = 0; round < 40; ++round) {
+    const Costs costs = random_costs(random);
+    const CostModel model = costs.model();
+    Ordered graphs;
+    const std::vector<GraphPair> pairs{{graphs.add(sparse_graph(random, 1 + random.below(7))),
+                                        graphs.add(sparse_graph(random, 11 + random.below(3)))},
+                                       {graphs.add(sparse_graph(random, 11)), graphs.add(sparse_graph(random, 9))}};
+    const std::vector<Found> found = search_with(*open_checked(model, 1, 2 << 20), pairs);
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      if (!found[i].handled) continue;
+      const Cost distance = cpu_distance(pairs[i], model, true);
+      EXPECT_LE(found[i].lower, distance) << round;
+      EXPECT_GE(found[i].upper, distance) << round;
+      const double cost = mapping_cost(*pairs[i].from, *pairs[i].to, costs, found[i].mapping);
+      EXPECT_NEAR(model.to_distance(found[i].upper), cost, kTolerance * (1 + cost)) << round;
+      ++handled;
+      exact += static_cast<int>(found[i].upper == distance);
+    }
+  }
+  EXPECT_GE(handled, 40);
+  EXPECT_GE(exact, handled - 1);
+}
+
+TEST(GpuSearch, IsNoWorseThanTheCpuOnMolecules) {
+  Random random(2);
+  Ordered graphs;
+  const std::vector<GraphPair> pairs = molecule_pairs(random, graphs, 80, 26, 40);
+  const std::vector<Found> found = search_with(*gpu::open_emulated(kUnitCosts), pairs);
+  Cost excess = 0;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    ASSERT_TRUE(found[i].handled);
+    excess += found[i].upper - cpu_distance(pairs[i], kUnitCosts, false);
+  }
+  EXPECT_LE(excess, 0);
+}
+
+TEST(GpuSearch, DependsOnlyOnThePair) {
+  Random random(3);
+  Ordered graphs;
+  std::vector<GraphPair> pairs = molecule_pairs(random, graphs, 70, 11, 14);
+  pairs.push_back(molecule_pairs(random, graphs, 1, 24, 30)[0]);
+  const std::vector<Found> together = search_with(*gpu::open_emulated(kUnitCosts, {3}), pairs);
+
+  // Backwards, with the graphs swapped, on a device with little memory, whose threads run in the other order.
+  std::vector<GraphPair> swapped;
+  for (size_t i = pairs.size(); i-- > 30;) swapped.push_back({pairs[i].to, pairs[i].from});
+  CheckedTeam::runs_backwards = true;
+  const std::vector<Found> apart = search_with(*open_checked(kUnitCosts, 2, 3 << 20, 0xff), swapped);
+  CheckedTeam::runs_backwards = false;
+  for (size_t i = 0; i < swapped.size(); ++i) {
+    Found found = apart[i];
+    invert(apart[i].mapping, swapped[i].to->node_count(), found.mapping);
+    EXPECT_EQ(outcome_of(found), outcome_of(together[pairs.size() - 1 - i])) << i;
+  }
+}
+
+TEST(GpuSearch, RunsEverySizeGroup) {
+  Random random(4);
+  Ordered graphs;
+  std::vector<GraphPair> pairs;
+  for (const int atoms : {25, 40, 60, 97}) {
+    const Graph graph = molecule(random, atoms);
+    pairs.push_back({graphs.add(graph), graphs.add(edited(random, graph, 2))});
+  }
+  pairs.push_back({graphs.add(molecule(random, 12)), graphs.add(molecule(random, gpu::kMostNodes))});
+  const std::vector<Found> found = search_with(*open_checked(kUnitCosts, 1), pairs);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    ASSERT_TRUE(found[i].handled) << i;
+    EXPECT_EQ(found[i].upper, cpu_distance(pairs[i], kUnitCosts, true)) << i;
+  }
+  const std::vector<Found> cramped = search_with(*open_checked(kUnitCosts, 1, 2 << 20, 0, 48 << 10), {pairs[3]});
+  EXPECT_FALSE(cramped[0].handled);
+}
+
+TEST(GpuSearch, LeavesToTheCpuWhatItDoesWorse) {
+  Random random(5);
+  Ordered graphs;
+  const Graph* usual = graphs.add(molecule(random, 20));
+  for (const Graph& other : {Graph(molecule(random, gpu::kMostNodes + 1)), random_graph(random, {20, 60}),
+                             random_graph(random, {60, 60, 100}), random_graph(random, {0, 0})}) {
+    EXPECT_FALSE(search_with(*gpu::open_emulated(kUnitCosts), {{usual, graphs.add(other)}})[0].handled);
+  }
+  const CostModel lopsided({1e6, 1e6, 1e6, {}}, {});
+  EXPECT_FALSE(search_with(*gpu::open_emulated(lopsided), {{usual, usual}})[0].handled);
+  EXPECT_EQ(search_with(*gpu::open_emulated(kUnitCosts), {{usual, usual}})[0].upper, 0);
+}
+
+TEST(GpuSearch, CandidatesNeverHarm) {
+  Random random(6);
+  Ordered graphs;
+  for (GraphPair pair : molecule_pairs(random, graphs, 4, 14, 20)) {
+    const auto checked = open_checked(kUnitCosts, 1, 2 << 20);
+    const Found plain = search_with(*gpu::open_emulated(kUnitCosts), {pair})[0];
+    std::vector<int> candidates(3 * static_cast<size_t>(pair.from->node_count()));
+    for (int& node : candidates) node = random.below(pair.to->node_count() + 1) - 1;
+    pair.candidates = candidates;
+    const Found among_candidates = search_with(*checked, {pair})[0];
+    EXPECT_LE(among_candidates.upper, plain.upper);
+    EXPECT_EQ(among_candidates.lower, plain.lower);
+  }
+}
+
+TEST(GpuFilter, NeverDropsAPairWithinItsLimit) {
+  Random random(7);
+  int dropped = 0;
+  for (int round = 0; round < 60; ++round) {
+    const Costs costs = random_costs(random);
+    const CostModel model = costs.model();
+    const Graph left[] = {small_graph(random, 6), small_graph(random, 6)};
+    const Graph right[] = {small_graph(random, 6), small_graph(random, 6), small_graph(random, 6)};
+    const Cost limits[] = {cpu_distance({&left[0], &right[0]}, model, true),
+                           cpu_distance({&left[1], &right[2]}, model, true)};
+    const std::vector<Survivor> survivors =
+        open_checked(model, 1, 2 << 20)
+            ->filter({{&left[0], &left[1]}}, limits, {{&right[0], &right[1], &right[2]}});
+    for (int pair = 0; pair < 6; ++pair) {
+      const double distance = brute_force(left[pair / 3], right[pair % 3], costs);
+      const auto kept = std::ranges::find(survivors, pair, [](const Survivor& s) { return 3 * s.left + s.right; });
+      if (kept == survivors.end()) {
+        EXPECT_GT(cpu_distance({&left[pair / 3], &right[pair % 3]}, model, true), limits[pair / 3]) << round;
+        ++dropped;
+      } else {
+        EXPECT_LE(model.to_distance(kept->lower), distance * (1 + kTolerance)) << round;
+        EXPECT_LE(kept->lower, limits[pair / 3]) << round;
+      }
+    }
+  }
+  EXPECT_GE(dropped, 60);
+}
+
+TEST(GpuFilter, RefutesWhatSignaturesCannotAtEverySize) {
+  Random random(8);
+  for (const int atoms : {20, 40, 60, 95, 200}) {
+    const Graph graph = molecule(random, atoms);
+    const Graph near = edited(random, graph, 3);
+    const Graph far = molecule(random, atoms);
+    const Cost limit = std::max(3, lower_bound(Signature::of(graph), Signature::of(far)));
+    const auto survivors = open_checked(kUnitCosts, 1, 2 << 20)->filter({{&graph}}, {{limit}}, {{&near, &far}});
+    // The largest is beyond the kernels, and keeps its signature bound.
+    ASSERT_EQ(survivors.size(), atoms <= gpu::kMostNodes ? 1 : 2) << atoms;
+    EXPECT_EQ(survivors[0].right, 0);
+    EXPECT_LE(survivors[0].lower, 3);
+  }
+}
+
+// With no limit every pair survives, which fills the queues and takes several copies to bring back.
+TEST(GpuFilter, GivesOneAnswerHoweverLittleMemoryThereIs) {
+  Random random(9);
+  std::deque<Graph> graphs;
+  std::vector<const Graph*> all(1100);
+  for (const Graph*& graph : all) graph = &graphs.emplace_back(molecule(random, 4 + random.below(30)));
+  const std::span lefts = std::span(all).first(70);
+  std::vector<Cost> limits(lefts.size(), kInfiniteCost);
+  for (size_t i = 0; i < limits.size(); i += 4) limits[i] = 1;
+
+  const auto roomy = listed(gpu::open_emulated(kUnitCosts)->filter(lefts, limits, all));
+  EXPECT_EQ(listed(open_checked(kUnitCosts, 4, 5 << 20)->filter(lefts, limits, all)), roomy);
+  std::vector<std::tuple<int, int, Cost>> expected;
+  expected.reserve(all.size());
+  for (int k = 0; k < count_of(all); ++k) {
+    expected.emplace_back(69, k, lower_bound(Signature::of(*all[69]), Signature::of(*all[k])));
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(roomy));
+  EXPECT_EQ(decltype(expected)(std::ranges::lower_bound(roomy, std::tuple(69, 0, Cost{0})), roomy.end()), expected);
+  EXPECT_THROW(open_checked(kUnitCosts, 4, 1 << 20), std::runtime_error);
+}
+
+TEST(GpuFilter, UsesSignaturesAloneWhenCostsNameTooManyLabels) {
+  Costs costs;
+  for (int label = 0; label < 500; ++label) costs.nodes.labels[std::to_string(label)].del = 2;
+  Random random(10);
+  const Graph small = molecule(random, 12);
+  const Graph large = molecule(random, 40);
+  const auto accelerator = open_checked(costs.model(), 1, 2 << 20);
+  EXPECT_EQ(listed(accelerator->filter({{&small}}, {{5}}, {{&large, &small}})), listed({{0, 1, 0}}));
+  EXPECT_FALSE(search_with(*accelerator, {{&small, &large}})[0].handled);
+}
+
+}  // namespace
+}  // namespace ged::test

@@ -1,2 +1,0 @@
-\echo Use "ALTER EXTENSION pg_ged UPDATE" to load this file. \quit
-
