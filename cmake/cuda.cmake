@@ -15,7 +15,7 @@ if(PG_GED_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
             -gencode arch=compute_90,code=sm_90 -gencode arch=compute_80,code=compute_80
             -Xptxas --warn-on-spills,--warn-on-local-memory-usage -Xcompiler -fPIC,-fvisibility=hidden
             "$<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:--Werror=all-warnings>"
-            -MD -MF ${cuda_object}.d -c ${PROJECT_SOURCE_DIR}/gpu/cuda_device.cu -o ${cuda_object}
+            -MD -MF ${cuda_object}.d -c ${PROJECT_SOURCE_DIR}/gpu/cuda/cuda_device.cu -o ${cuda_object}
     DEPENDS gpu/cuda/cuda_device.cu
     DEPFILE ${cuda_object}.d
     COMMAND_EXPAND_LISTS)

@@ -13,6 +13,7 @@ using job::MessageType;
 using nlohmann::json;
 
 constexpr auto kReportInterval = std::chrono::milliseconds(250);
+constexpr size_t kMostReasonBytes = 500;
 
 thread_local Stopwatch* running_stopwatch = nullptr;
 
@@ -67,20 +68,32 @@ void Job::send_status(MessageType type, std::string_view payload) {
   const auto seconds = [&](Stage stage) {
     return 1e-9 * static_cast<double>(nanoseconds_[size_t(stage)].exchange(0));
   };
+  std::unique_lock lock(cpu_reason_mutex_);
   const json status{{"device", device_},
+                    {"cpu_reason", printable(cpu_reason_, kMostReasonBytes)},
                     {"progress", progress_},
                     {"checkpoint", checkpoint_},
                     {"reading", seconds(Stage::reading)},
                     {"filtering", seconds(Stage::filtering)},
                     {"inference", seconds(Stage::inference)},
                     {"search", seconds(Stage::search)}};
+  lock.unlock();
   worker_.send(type, status.dump(), payload);
   last_status_ = Clock::now();
 }
 
-void Job::announce(std::string_view device) {
+void Job::announce(std::string_view device, std::string_view cpu_reason) {
   device_ = device;
+  {
+    const std::lock_guard lock(cpu_reason_mutex_);
+    cpu_reason_ = cpu_reason;
+  }
   send_status(MessageType::status, {});
+}
+
+void Job::explain_cpu_use(std::string_view reason) {
+  const std::lock_guard lock(cpu_reason_mutex_);
+  if (cpu_reason_.empty()) cpu_reason_ = reason;
 }
 
 void Job::report(double progress) {

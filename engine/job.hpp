@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "protocol/channel.hpp"
@@ -35,8 +36,10 @@ class Job {
   Chunk read(Input input, int64_t chunk, int columns);
   std::string read_model();
 
-  // What ged_jobs shows as the device.
-  void announce(std::string_view device);
+  // What ged_jobs shows as the device, and as the reason for using the CPU where the job allowed a GPU.
+  void announce(std::string_view device, std::string_view cpu_reason = {});
+  // Why the GPU leaves some of the work to the CPU. Any thread may call it; the first reason stays.
+  void explain_cpu_use(std::string_view reason);
   // From 0 to 1. May be called at any rate.
   void report(double progress);
   // Has the worker add rows, in COPY's text format, in one transaction with the checkpoint that follows them.
@@ -55,6 +58,8 @@ class Job {
   int threads_ = 1;
   int64_t checkpoint_ = 0;
   std::string device_ = "cpu";
+  std::mutex cpu_reason_mutex_;
+  std::string cpu_reason_;
   double progress_ = 0;
   Clock::time_point last_status_;
   std::array<std::atomic<int64_t>, 4> nanoseconds_{};  // by stage, since the last status

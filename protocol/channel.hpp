@@ -10,13 +10,13 @@
 namespace ged::job {
 
 // The server may still run a library that an upgrade has replaced, together with the engine.
-inline constexpr int kProtocolVersion = 1;
+inline constexpr int kProtocolVersion = 2;
 
 enum class MessageType : uint32_t {
   start,   // text: protocol, settings, checkpoint and progress
   read,    // text: input and chunk
   chunk,   // payload: the chunk
-  status,  // text: device, progress, checkpoint and seconds; payload: result rows in COPY's text format
+  status,  // text: device, cpu_reason, progress, checkpoint and seconds; payload: rows in COPY's text format
   done,    // as status, but the payload is a model, if any
   error,   // text: kind, message and hint
 };

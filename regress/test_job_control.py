@@ -103,7 +103,9 @@ def test_dropping_a_job_ends_its_engine(db):
 def test_cuda_without_a_gpu(db):
     with pytest.raises(psycopg2.errors.FeatureNotSupported, match="device 'cuda' is not available"):
         finish(db, f"ged_score({ONE_PAIR}, 't', device => 'cuda')")
-    assert db.value("SELECT device FROM ged_jobs WHERE id = %s", finish(db, f"ged_score({ONE_PAIR}, 'u')")) == "cpu"
+    shown = "SELECT device, cpu_reason ~ 'CUDA|GPU' FROM ged_jobs WHERE id = %s"
+    assert db.rows(shown, finish(db, f"ged_score({ONE_PAIR}, 'u')")) == [("cpu", True)]
+    assert db.rows(shown, finish(db, f"ged_score({ONE_PAIR}, 'v', device => 'cpu')")) == [("cpu", None)]
 
 
 def test_submitting_needs_a_grant(cluster, db):

@@ -414,7 +414,8 @@ CREATE TABLE ged_job_queue (
   submitted_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   queued_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   started_at timestamptz,
-  finished_at timestamptz
+  finished_at timestamptz,
+  cpu_reason text
 ) WITH (fillfactor = 50);
 COMMENT ON TABLE ged_job_queue IS 'internal: all jobs; see ged_jobs';
 COMMENT ON SEQUENCE ged_job_queue_id_seq IS 'internal: the ids of jobs';
@@ -445,7 +446,7 @@ SELECT id, kind, shown.state, submitter, coalesce(target::text, model_name) AS t
        rows_written, error,
        jsonb_build_object('reading', reading_seconds, 'filtering', filtering_seconds, 'inference', inference_seconds,
                           'search', search_seconds, 'writing', writing_seconds) AS seconds,
-       submitted_at, started_at, finished_at
+       submitted_at, started_at, finished_at, cpu_reason
 FROM ged_job_queue AS job,
      LATERAL (SELECT CASE WHEN job.state NOT IN ('queued', 'running') THEN job.state
                           WHEN ged_job_is_interrupted(job.id) THEN 'interrupted'

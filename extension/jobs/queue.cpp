@@ -70,6 +70,14 @@ bool record_end(Claim claim) {
   return true;
 }
 
+void record_cpu_reason(Claim claim, std::string_view reason) {
+  // Not until ALTER EXTENSION UPDATE has run.
+  const bool has_column = call_server([] {
+    return get_attnum(get_relname_relid("ged_job_queue", extension_schema()), "cpu_reason") != InvalidAttrNumber;
+  });
+  if (has_column) update_claimed("cpu_reason = nullif($3, '')", {claim.job, claim.token, reason});
+}
+
 void record_failure(Claim claim, const JobError& error) {
   update_claimed("state = 'failed', finished_at = clock_timestamp(), error_code = $3, error = $4, error_hint = $5",
                  {claim.job, claim.token, unpack_sql_state(error.sqlstate), error.message, error.hint});

@@ -38,6 +38,7 @@ std::optional<Checkpoint> checkpoint_of(Claim claim);
 bool record_status(Claim claim, std::string_view status, int64_t rows, double writing_seconds);
 bool record_end(Claim claim);
 
+void record_cpu_reason(Claim claim, std::string_view reason);
 void record_failure(Claim claim, const JobError& error);
 
 // Puts the job back in the queue, whatever its state, and starts a worker at commit.

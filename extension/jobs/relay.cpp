@@ -73,6 +73,8 @@ class Relay {
       return int64_t{0};
     });
     const double seconds = static_cast<double>(GetCurrentTimestamp() - begun) / USECS_PER_SEC;
+    const std::string cpu_reason = json::parse(message.text).at("cpu_reason");
+    if (std::exchange(cpu_reason_, cpu_reason) != cpu_reason) record_cpu_reason(job_.claim, cpu_reason);
     if (!record_status(job_.claim, message.text, added, seconds) || (is_last && !record_end(job_.claim)))
       throw ClaimLost{};
     return true;
@@ -81,6 +83,7 @@ class Relay {
   const ClaimedJob& job_;
   EngineProcess& engine_;
   bool is_join_ = false;
+  std::optional<std::string> cpu_reason_;  // as last recorded by this run
 };
 
 }  // namespace

@@ -99,11 +99,13 @@ std::unique_ptr<Gpu> Gpu::open(Job& job, const Measure& measure) {
       gpu = std::make_unique<Gpu>(job, measure, std::move(opened.accelerator),
                                   open_batch_model(job, measure, asked == "emulated"));
     }
-  } catch (const Error&) {
+  } catch (const Error& error) {
     // The CPU runs a model without LibTorch.
     if (asked != "auto") throw;
+    opened.reason = error.what();
   }
-  job.announce(!gpu ? "cpu" : asked == "emulated" ? asked : "cuda");
+  if (asked != "cpu" && !measure.suits_gpu()) opened.reason = "no kernel computes this measure";
+  job.announce(!gpu ? "cpu" : asked == "emulated" ? asked : "cuda", opened.reason);
   return gpu;
 }
 
