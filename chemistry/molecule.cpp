@@ -60,11 +60,23 @@ class CapturedLog {
 
 using Molecule = std::unique_ptr<RDKit::RWMol>;
 
+// Indigo lists the atoms of wavy bonds as |w:1,3|, where RDKit wants ChemAxon's |w:1.0,3.2|. A wavy bond says only
+// that the stereo is unknown, which the SMILES before it says too.
+std::string without_indigo_wavy_bonds(std::string smiles) {
+  for (size_t at = smiles.find('|'); (at = smiles.find("w:", at)) != std::string::npos; ++at) {
+    const size_t end = smiles.find_first_not_of("0123456789,", at + 2);
+    if ((smiles[at - 1] != '|' && smiles[at - 1] != ',') || end == std::string::npos || smiles[end] == '.')
+      continue;
+    smiles.erase(at, end - at);
+  }
+  return smiles;
+}
+
 Molecule parse_smiles(const std::string& text) {
   RDKit::SmilesParserParams parameters;
   parameters.sanitize = parameters.removeHs = parameters.parseName = false;
   parameters.skipCleanup = true;
-  Molecule molecule(RDKit::SmilesToMol(text, parameters));
+  Molecule molecule(RDKit::SmilesToMol(without_indigo_wavy_bonds(text), parameters));
   if (!molecule) throw Error(ErrorKind::bad_text, CapturedLog::cause());
   return molecule;
 }

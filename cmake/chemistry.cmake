@@ -13,5 +13,3 @@ if(RDKIT_INCLUDE_DIR)
 else()
   message(WARNING "RDKit was not found: pg_ged will not read molecules")
 endif()
-
-install(PROGRAMS client/pg_ged_load.py DESTINATION ${pg_bindir} RENAME pg_ged_load)

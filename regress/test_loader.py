@@ -71,6 +71,8 @@ def test_gspan_in_pieces(load, db, tmp_path):
         ("two.csv", b"old smiles,new smiles\nC,N\n", [], "--smiles-column"),
         ("empty.sdf", b"", [], "no record"),
         ("what.txt", b"C", [], "--format"),
+        ("two.smi", b"smiles,zinc_id,cid\nC,1,2\n", [], '"zinc_id" or "cid". Choose with --name-column'),
+        ("item.sdf", MOLBLOCK.format("C").encode(), ["--name-column", "id"], 'has the data item "id"'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -81,6 +83,49 @@ def test_a_failure_changes_nothing(load, db, tmp_path, name, content, options, c
     result = load(name, "--append", *options)
     assert (result.returncode, db.column("SELECT name FROM t")) == (1, ["water"])
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize("name, content", [("a.xlsx", b""), ("a.MOL2.gz", b""), ("a.csv", b"PK\3\4\x14\0")])
+def test_a_format_that_is_not_read(load, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    said = load(name).stderr
+    assert "does not read" in said and "sdf (.sdf" in said and "--format" not in said
+
+
+@pytest.mark.parametrize(
+    "text, names",
+    [
+        ("CCO,CHEMBL1,8.2\nCN,,7\n", ["CHEMBL1", None]),
+        ("CCO;1,2,3-x;8,2\nCN;b;7\n", ["1,2,3-x", "b"]),
+        ('"CCO |a:0,1|", a b\nCN, c\n', ["a b", "c"]),
+        ("Compound ID,Smiles\na 1,CCO\nb 2,CN\n", ["a 1", "b 2"]),
+        ("CCO 1,2-x\nCN |a:0,1| b,c\n", ["1,2-x", "b,c"]),
+        ("C,C a\nCCO b\nCN c\n", ["b", "c"]),
+    ],
+)
+def test_smi_files_that_are_csv_or_only_have_commas(load, db, tmp_path, text, names):
+    (tmp_path / "a.smi").write_text(text)
+    load("a.smi")
+    assert db.rows("SELECT name, graph_node_count(g) FROM t ORDER BY line") == list(zip(names, (3, 2)))
+
+
+def test_the_source_of_names_is_told_once_for_each_file(load, db, tmp_path):
+    (tmp_path / "a.csv").write_text("Molecule ChEMBL ID,Smiles,Target Name\n" + f"CHEMBL1,C,{PADDING}\n" * 100)
+    (tmp_path / "b.sdf").write_text(MOLBLOCK.format("C") + "> <idnumber>\nZ1\n\n> <lot>\nL7\n\n$$$$\n")
+    assert load("a.csv", "b.sdf").stderr.splitlines()[:-1] == [
+        'a.csv: names are taken from the column "Molecule ChEMBL ID"',
+        'b.sdf: records without a title are named after the data item "idnumber"',
+    ]
+    load("b.sdf", "--append", "--name-column", "lot")
+    assert db.column("SELECT DISTINCT name FROM t ORDER BY 1") == ["CHEMBL1", "L7", "Z1"]
+
+
+@pytest.mark.skipif(not DATA.exists(), reason="the benchmark data is absent")
+@pytest.mark.parametrize("name, first", [("chembl_web.csv", "CHEMBL204984"), ("pubchem_web.csv", "1-Aminopropan-2-ol")])
+def test_web_exports(load, db, name, first):
+    load(DATA / "exports" / name)
+    names = db.column("SELECT name FROM t ORDER BY line")
+    assert names[0] == first and None not in names
 
 
 def test_a_second_run_does_not_double_rows(load, db, tmp_path):

@@ -93,6 +93,13 @@ def test_other_database_encoding(cluster, db):
     assert ">ü<" in latin.value("SELECT ged_path_svg(graph_from_gspan('v 0 ü'), 'C')")
 
 
+def test_sql_ascii_database(cluster, db):
+    db.rows("CREATE DATABASE bytes ENCODING SQL_ASCII TEMPLATE template0")
+    raw = Session(cluster, "bytes")
+    raw.rows("CREATE EXTENSION pg_ged")
+    assert raw.value("SELECT %s::graph::text::jsonb", '{"nodes": ["é", "\\u6f22"]}') == {"nodes": ["é", "漢"], "edges": []}
+
+
 def test_rdkit_child_lasts_for_the_transaction_and_may_die(db):
     sdf = (Chem.MolToMolBlock(Chem.MolFromSmiles("CCO")) + "$$$$\n") * 3
     count = "SELECT count(graph) FROM graphs_from_sdf(%s)"

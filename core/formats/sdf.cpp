@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/formats/lines.hpp"
+#include "core/formats/name_column.hpp"
 
 namespace ged {
 namespace {
@@ -63,13 +64,24 @@ MolblockParts split_molblock(std::string_view text) {
   return parts;
 }
 
-// A data item starts with a line such as "> <name>" or "> 25 <name> (id)". A value can start with ">" too.
-std::optional<std::string_view> data_item_name(std::string_view line, bool follows_blank_line) {
+// A data item starts with a line such as "> <name>", "> 25 <name> (id)" or "> DT12". A value can start with ">"
+// too, as in ">10000 <b>nM</b>".
+std::optional<std::string_view> data_item_name(const Lines& lines, bool follows_blank_line) {
+  const std::string_view line = trimmed(lines.line());
   if (!line.starts_with('>')) return std::nullopt;
   const size_t open = line.find('<');
   const size_t close = line.rfind('>');
-  if (open < close) return line.substr(open + 1, close - open - 1);
-  return follows_blank_line ? std::optional(trimmed(line.substr(1))) : std::nullopt;
+  const bool is_bracketed = open < close && line.find("</") == std::string::npos;
+  const std::string_view name = is_bracketed ? line.substr(open + 1, close - open - 1) : trimmed(line.substr(1));
+  if (follows_blank_line) {
+    return is_bracketed || name.find_first_of("0123456789.=+-") != 0 ? std::optional(name) : std::nullopt;
+  }
+  // Some writers leave out the blank line that ends a value. Then a value follows the name at once.
+  Lines ahead = lines;
+  const bool has_value = ahead.next() && !trimmed(ahead.line()).empty();
+  const bool is_plain = is_bracketed && line.find_first_not_of("> \t") == open;
+  const bool is_numbered = is_bracketed && is_space(line[1]) && (line.ends_with('>') || line.ends_with(')'));
+  return has_value && (is_plain || is_numbered) ? std::optional(name) : std::nullopt;
 }
 
 void read_data_items(std::string_view text, Record& record) {
@@ -79,7 +91,7 @@ void read_data_items(std::string_view text, Record& record) {
     const std::string_view line = trimmed(lines.line());
     if (ends_molblock(line))
       throw Error(ErrorKind::bad_text, R"(record has two molblocks: a "$$$$" line is missing)");
-    if (const auto name = data_item_name(line, follows_blank_line)) {
+    if (const auto name = data_item_name(lines, follows_blank_line)) {
       value = &record.properties[std::string(*name)];
       check_property_count(record.properties.size());
     } else if (value != nullptr && !line.empty()) {
@@ -89,7 +101,22 @@ void read_data_items(std::string_view text, Record& record) {
   }
 }
 
-void emit_sdf_record(std::string_view text, int64_t line, const TakeRecord& take) {
+// Vendors leave the title blank. Returns a remark on the choice.
+std::string name_after_data_item(Record& record) {
+  std::vector<std::string> titles;
+  for (const auto& [title, value] : record.properties) {
+    if (!value.empty()) titles.push_back(title);
+  }
+  const NameColumns found = find_name_columns(titles);
+  if (found.best.empty()) return "";
+  const std::string items = quoted_titles(titles, found.best);
+  if (!found.is_certain)
+    return "records without a title are left unnamed; their names may be in the data item " + items;
+  record.name = record.properties[titles[found.best.front()]];
+  return "records without a title are named after the data item " + items;
+}
+
+void emit_sdf_record(std::string_view text, int64_t line, const TakeRecord& take, std::string& remark) {
   if (trimmed(text).empty()) return;
   emit_record(line, take, [&](Record& record) {
     check_record_size(text, "record");
@@ -99,21 +126,25 @@ void emit_sdf_record(std::string_view text, int64_t line, const TakeRecord& take
     record.name = parts.name;
     record.structure = {text.data(), parts.after.data()};
     read_data_items(parts.after, record);
+    const std::string choice = record.name.empty() ? name_after_data_item(record) : "";
+    if (remark.empty()) remark = choice;
   });
 }
 
 }  // namespace
 
-void for_each_sdf_record(std::string_view text, const TakeRecord& take) {
+std::string for_each_sdf_record(std::string_view text, const TakeRecord& take) {
+  std::string remark;
   std::string_view rest = text;
   int64_t start_line = 1;
   for (Lines lines(text); lines.next();) {
     if (!ends_record(lines.line())) continue;
-    emit_sdf_record({rest.data(), lines.line().data()}, start_line, take);
+    emit_sdf_record({rest.data(), lines.line().data()}, start_line, take, remark);
     rest = lines.rest();
     start_line = lines.number() + 1;
   }
-  emit_sdf_record(rest, start_line, take);
+  emit_sdf_record(rest, start_line, take, remark);
+  return remark;
 }
 
 std::string tidy_molblock(std::string_view text) {

@@ -5,61 +5,18 @@
 #include <vector>
 
 #include "core/formats/lines.hpp"
+#include "core/formats/name_column.hpp"
+#include "core/formats/smi_fields.hpp"
 #include "core/graph/graph.hpp"
-#include "core/interrupt.hpp"
 
 namespace ged {
 namespace {
 
-using Fields = std::vector<std::string_view>;
-
 constexpr size_t kMostTitleBytes = 1024;
-
-// Spreadsheets put quotes around some fields, and double those inside.
-std::string unquoted(std::string_view field) {
-  if (field.size() < 2 || field.front() != '"' || field.back() != '"') return std::string(field);
-  std::string text;
-  for (size_t i = 1; i + 1 < field.size(); i += field.substr(i, 2) == "\"\"" ? 2 : 1) text += field[i];
-  return std::string(trimmed(text));
-}
+constexpr std::string_view kNoColumn = "-";
 
 std::string_view spanning(std::string_view first, std::string_view last) {
   return {first.data(), last.data() + last.size()};
-}
-
-// Takes a word with its CXSMILES suffix, or a phrase in quotes. Either may hold spaces.
-std::string_view take_field(std::string_view& rest) {
-  poll();
-  const std::string_view whole = rest = trimmed(rest);
-  const std::string_view word = take_word(rest);
-  size_t close = std::string::npos;
-  if (word.starts_with('"')) {
-    close = whole.find('"', 1);
-    while (close != std::string::npos && whole.substr(close, 2) == "\"\"") close = whole.find('"', close + 2);
-  } else if (rest.starts_with('|') && !rest.starts_with("| ")) {
-    close = whole.find('|', whole.size() - rest.size() + 1);
-  }
-  if (close == std::string::npos) return word;
-  rest = trimmed(whole.substr(close + 1));
-  return whole.substr(0, close + 1);
-}
-
-Fields split_at_tabs(std::string_view line) {
-  Fields fields;
-  for (size_t start = 0, tab = 0; tab != std::string::npos; start = tab + 1) {
-    tab = line.find('\t', start);
-    fields.push_back(trimmed(line.substr(start, tab - start)));
-    check_property_count(fields.size());
-  }
-  while (!fields.empty() && (fields.back().empty() || fields.back() == "\"\"")) fields.pop_back();
-  return fields;
-}
-
-Fields split_fields(std::string_view line) {
-  if (trimmed(line).find('\t') != std::string::npos || line.starts_with('\t')) return split_at_tabs(line);
-  Fields fields;
-  for (line = trimmed(line); !line.empty(); check_property_count(fields.size())) fields.push_back(take_field(line));
-  return fields;
 }
 
 bool mentions_smiles(const std::string& title) { return title.find("smiles") != std::string::npos; }
@@ -89,27 +46,29 @@ class SmiLayout {
     } catch (const Error&) {
       return;
     }
+    if (wanted.name == kNoColumn) name_ = kNone;
     if (keys_.empty()) {
-      if (!wanted.name.empty())
+      if (!wanted.name.empty() && name_ != kNone)
         refuse_header("the file has no header, so no column " + quote(wanted.name), "smiles_column");
+      const Fields first = split_fields(first_line);
+      if (std::ranges::count(first, "") == 0 && has_tabs(first_line)) full_width_ = first.size();
       return;
     }
-    header_ = trimmed(first_line);
+    header_ = first_line;
+    titles_ = split_fields(first_line);
     smiles_ = wanted.smiles.empty() ? usual_smiles_column() : column_named(wanted.smiles, "smiles_column");
-    name_ = wanted.name.empty() ? usual_name_column() : column_named(wanted.name, "name_column");
-    // The only other column is probably a name, but may be a measurement, so it stays a property too.
-    is_name_property_ = name_ == kNone && keys_.size() == 2;
-    if (is_name_property_) name_ = 1 - smiles_;
-    const Fields titles = split_fields(first_line);
+    if (name_ != kNone && !wanted.name.empty()) name_ = column_named(wanted.name, "name_column");
+    if (wanted.name.empty()) choose_name_column();
     std::set<std::string> taken{"smiles"};
     for (int column = 0; column < count_of(keys_); ++column) {
       std::string& key = keys_[column];
-      key = unquoted(titles[column]);
+      key = unquoted(titles_[column]);
       if (key.empty() || key.size() > kMostTitleBytes || !taken.insert(key).second) key = numbered_key(column);
     }
   }
 
-  bool is_header(std::string_view line) const { return trimmed(line) == header_; }
+  bool is_header(std::string_view line) const { return trimmed(line) == trimmed(header_); }
+  const std::string& remark() const { return remark_; }
 
   void read(std::string_view line, Record& record) const {
     check_record_size(line, "line");
@@ -119,14 +78,13 @@ class SmiLayout {
     const Fields fields = keys_.empty() ? split_without_header(line) : split_under_header(line);
     for (int column = 0; column < count_of(fields); ++column) {
       std::string value = unquoted(fields[column]);
-      if (column == name_) record.name = value;
+      if (!value.empty() && (column == name_ || (column == spare_id_ && record.name.empty()))) record.name = value;
       if (value.empty() || (column == name_ && column != smiles_ && !is_name_property_)) continue;
       const bool is_titled = column < count_of(keys_);
       record.properties[column == smiles_ ? "smiles" : is_titled ? keys_[column] : numbered_key(column)] = value;
     }
     if (!keys_.empty() && fields.size() > keys_.size()) {
-      throw Error(ErrorKind::bad_text, "line has " + std::to_string(fields.size()) +
-                                           " fields, but the header has " + std::to_string(keys_.size()));
+      refuse_width(fields.size());
     }
     if (!record.properties.contains("smiles")) throw Error(ErrorKind::bad_text, "line has no SMILES");
     record.structure = record.properties["smiles"];
@@ -135,24 +93,75 @@ class SmiLayout {
  private:
   static std::string numbered_key(int column) { return "column" + std::to_string(column + 1); }
 
+  [[noreturn]] void refuse_width(size_t count) const {
+    throw Error(ErrorKind::bad_text, "line has " + std::to_string(count) + " fields, but the header has " +
+                                         std::to_string(keys_.size()));
+  }
+
   // The SMILES ends at white space. The name, which may hold spaces, ends at a tab.
-  static Fields split_without_header(std::string_view line) {
-    const std::string_view smiles = take_field(line);
+  Fields split_without_header(std::string_view line) const {
+    std::string_view rest = line;
+    const std::string_view smiles = take_field(rest);
+    // Two tabs may only line names up, unless the first line shows that a column lies between them.
     Fields fields = split_at_tabs(line);
-    fields.insert(fields.begin(), smiles);
+    if (fields.size() != full_width_ || fields.front() != smiles) {
+      fields = split_at_tabs(rest);
+      fields.insert(fields.begin(), smiles);
+    }
+    drop_empty_end(fields);
     return fields;
   }
 
   Fields split_under_header(std::string_view line) const {
+    return has_tabs(line) ? split_tabbed_row(line) : split_spaced_row(line);
+  }
+
+  // An empty field keeps its place, unless the header too has tabs that only line its titles up.
+  Fields split_tabbed_row(std::string_view line) const {
+    Fields fields = split_at_tabs(line);
+    const size_t width = fields.size();
+    const bool is_lined_up = std::count(titles_.begin() + 1, titles_.end(), "") > 0;
+    drop_empty_end(fields);
+    if (!is_lined_up || width == split_at_tabs(header_).size() || fields.size() == titles_.size()) return fields;
+    std::erase(fields, "");
+    if (count_of(fields) != count_of(titles_) - std::ranges::count(titles_, "")) refuse_width(width);
+    Fields placed;
+    auto next = fields.begin();
+    for (const std::string_view title : titles_) placed.push_back(title.empty() ? "" : *next++);
+    return placed;
+  }
+
+  Fields split_spaced_row(std::string_view line) const {
     Fields fields = split_fields(line);
-    if (fields.size() > keys_.size()) std::erase(fields, "");  // tabs that line columns up
     const int surplus = count_of(fields) - count_of(keys_);
-    if (surplus > 0 && name_ != kNone && trimmed(line).find('\t') == std::string::npos) {
-      // Between spaces, the words to spare are the name's.
+    if (surplus > 0 && name_ != kNone) {
+      // Words to spare are the name's.
       fields[name_] = spanning(fields[name_], fields[name_ + surplus]);
       fields.erase(fields.begin() + name_ + 1, fields.begin() + name_ + surplus + 1);
     }
-    return fields;
+    return surplus < 0 ? with_gaps(fields, line) : fields;
+  }
+
+  // Finds which fields a short row lacks: people leave a gap under the title, and RDKit writes two spaces.
+  // Otherwise they are the last ones.
+  Fields with_gaps(const Fields& fields, std::string_view line) const {
+    Fields aligned;
+    auto next = fields.begin();
+    for (const std::string_view title : titles_) {
+      const bool is_below = next != fields.end() && next->data() - line.data() == title.data() - header_.data();
+      aligned.push_back(is_below ? *next++ : "");
+    }
+    const bool has_gap = trimmed(line).find("  ") != std::string::npos;
+    if (has_gap && next == fields.end()) return aligned;
+    Fields spaced;
+    const char* start = trimmed(line).data();
+    for (const std::string_view field : fields) {
+      spaced.resize(spaced.size() + std::min<size_t>(field.data() - start, kMostProperties));
+      spaced.push_back(field);
+      if (spaced.size() > titles_.size()) return fields;
+      start = field.data() + std::min<size_t>(field.size() + 1, line.data() + line.size() - field.data());
+    }
+    return spaced.size() == titles_.size() ? spaced : fields;
   }
 
   template <class Predicate>
@@ -164,7 +173,8 @@ class SmiLayout {
   int column_named(std::string_view title, const char* option) const {
     const std::string wanted = lower_case(title);
     const int column = first_column([&](const std::string& key) { return key == wanted; });
-    if (column == kNone) refuse_header("the header " + quote(header_) + " has no column " + quote(title), option);
+    if (column == kNone)
+      refuse_header("the header " + quote(trimmed(header_)) + " has no column " + quote(title), option);
     return column;
   }
 
@@ -176,22 +186,34 @@ class SmiLayout {
     }
     const int column = first_column(mentions_smiles);
     if (keys_[column].find_first_of(",;") != std::string::npos) {
-      throw Error(ErrorKind::bad_text, "the header " + quote(header_) + " is that of a CSV file",
-                  "Load it with pg_ged_load --format csv, or with COPY and try_graph.");
+      throw Error(ErrorKind::bad_text, "the header " + quote(trimmed(header_)) + " is that of a CSV file",
+                  "Load it with pg_ged_load, or with COPY and try_graph.");
     }
     return column;
   }
 
-  int usual_name_column() const {
-    for (const std::string word : {"name", "title", "id"}) {
-      int column = first_column([&](const std::string& key) { return key == word; });
-      if (column == kNone) {
-        column = first_column(
-            [&](const std::string& key) { return key.ends_with(' ' + word) || key.ends_with('_' + word); });
-      }
-      if (column != kNone) return column;
+  void choose_name_column() {
+    std::vector<std::string> titles;
+    for (const std::string_view title : titles_) titles.push_back(unquoted(title));
+    titles[smiles_].clear();
+    const NameColumns found = find_name_columns(titles);
+    name_ = found.best.empty() ? kNone : found.best.front();
+    spare_id_ = found.spare_id;
+    if (titles.size() == 2 && name_ == kNone && !is_about_something_else(titles[1 - smiles_])) {
+      // The only other column is probably a name, but may be a measurement, so it stays a property too.
+      name_ = 1 - smiles_;
+      is_name_property_ = true;
+    } else if (name_ != kNone && !found.is_certain) {
+      throw Error(ErrorKind::bad_text,
+                  "the compounds' names may be in the column " + quoted_titles(titles, found.best),
+                  "Choose with name_column => '...', or pass name_column => '-' for no names.");
     }
-    return kNone;
+    if (name_ != kNone) {
+      remark_ = "names are taken from the column " + quote(titles[name_]);
+      if (spare_id_ != kNone) remark_ += ", or where that is empty, from " + quote(titles[spare_id_]);
+    } else if (titles.size() > 1) {
+      remark_ = "no column seems to hold names. Choose one with name_column => '...'";
+    }
   }
 
   [[noreturn]] static void refuse_header(const std::string& cause, const std::string& option) {
@@ -199,10 +221,14 @@ class SmiLayout {
   }
 
   std::string_view header_;
+  Fields titles_;
+  size_t full_width_ = 0;          // without a header: the number of fields in the first line, if none is empty
   std::vector<std::string> keys_;  // of the properties, by column; empty without a header
   int smiles_ = 0;
   int name_ = 1;
+  int spare_id_ = kNone;
   bool is_name_property_ = false;
+  std::string remark_;
 };
 
 // Blank, a comment, or a spreadsheet's row of empty cells.
@@ -213,7 +239,7 @@ bool is_empty_smi_line(std::string_view line) {
 
 }  // namespace
 
-void for_each_smi_record(std::string_view text, const SmiColumns& columns, const TakeRecord& take) {
+std::string for_each_smi_record(std::string_view text, const SmiColumns& columns, const TakeRecord& take) {
   std::optional<SmiLayout> layout;
   for (Lines lines(text); lines.next();) {
     if (is_empty_smi_line(lines.line())) continue;
@@ -221,6 +247,7 @@ void for_each_smi_record(std::string_view text, const SmiColumns& columns, const
     if (layout->is_header(lines.line())) continue;
     emit_record(lines.number(), take, [&](Record& record) { layout->read(lines.line(), record); });
   }
+  return layout ? layout->remark() : "";
 }
 
 }  // namespace ged

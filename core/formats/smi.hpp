@@ -5,7 +5,7 @@
 // Files of one SMILES a line, with a name and more columns, and perhaps a header.
 namespace ged {
 
-// Names in the header. If empty, the column is known by its usual names.
+// Names in the header. If empty, the column is known by its usual names. The name column "-" is none.
 struct SmiColumns {
   std::string_view smiles;
   std::string_view name;
@@ -13,6 +13,7 @@ struct SmiColumns {
 
 // A record's structure is its SMILES, which is also the property "smiles". Throws if the header is unusable.
 // How a line is read depends only on itself and on the first line, so a file can be read in pieces.
-void for_each_smi_record(std::string_view text, const SmiColumns& columns, const TakeRecord& take);
+// Returns a remark on the choice of the name column, if it made one.
+std::string for_each_smi_record(std::string_view text, const SmiColumns& columns, const TakeRecord& take);
 
 }  // namespace ged

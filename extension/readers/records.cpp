@@ -3,6 +3,7 @@
 #include "core/formats/sdf.hpp"
 #include "core/formats/smi.hpp"
 #include "core/graph/codec.hpp"
+#include "extension/readers/options.hpp"
 #include "extension/readers/text_input.hpp"
 #include "extension/server/conversions.hpp"
 
@@ -88,7 +89,7 @@ SQL_FUNCTION(graphs_from_sdf) {
   const RowSink rows(fcinfo);
   const std::string_view text = bytes_of(PG_GETARG_DATUM(0));
   const ged::MoleculeOptions options = molecule_options_of(fcinfo, ged::Notation::molblock);
-  guarded([&] { ged::for_each_sdf_record(as_utf8(text), as_molecule_rows(rows, options)); });
+  guarded([&] { tell_remark(ged::for_each_sdf_record(as_utf8(text), as_molecule_rows(rows, options))); });
   PG_RETURN_VOID();
 }
 
@@ -98,8 +99,8 @@ SQL_FUNCTION(graphs_from_smi) {
   const ged::MoleculeOptions options = molecule_options_of(fcinfo, ged::Notation::smiles);
   const ged::SmiColumns columns{bytes_of(PG_GETARG_DATUM(4)), bytes_of(PG_GETARG_DATUM(5))};
   guarded([&] {
-    ged::for_each_smi_record(as_utf8(text), {as_utf8(columns.smiles), as_utf8(columns.name)},
-                             as_molecule_rows(rows, options));
+    tell_remark(ged::for_each_smi_record(as_utf8(text), {as_utf8(columns.smiles), as_utf8(columns.name)},
+                                         as_molecule_rows(rows, options)));
   });
   PG_RETURN_VOID();
 }

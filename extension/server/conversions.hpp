@@ -14,6 +14,12 @@ inline std::string_view as_utf8(std::string_view text) {
   return converted == text.data() ? text : converted;
 }
 
+// Escapes let JSON hold characters that the database's encoding lacks. SQL_ASCII holds any bytes, and there the
+// server's JSON functions refuse escapes.
+inline bool needs_json_escapes() {
+  return GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
+}
+
 inline Datum graph_datum(std::string_view encoded) {
   return call_server([&] { return varlena_of(encoded); });
 }

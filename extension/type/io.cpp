@@ -46,13 +46,12 @@ SQL_FUNCTION(graph_input_error) {
   return varlena_of(reading.failure.error->message);
 }
 
-// Outside UTF-8 the output is ASCII, so that every label can be dumped and restored.
 SQL_FUNCTION(graph_out) {
   const std::string_view bytes = bytes_of(PG_GETARG_DATUM(0));
   return guarded([&] {
     ged::Graph graph;
     ged::decode(bytes, graph);
-    const std::string json = ged::format_json(graph, GetDatabaseEncoding() != PG_UTF8);
+    const std::string json = ged::format_json(graph, needs_json_escapes());
     return call_server([&] { return CStringGetDatum(pnstrdup(json.data(), json.size())); });
   });
 }

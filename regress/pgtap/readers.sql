@@ -53,6 +53,17 @@ SELECT results_eq(
            (47, NULL, '{}', 'CCO', NULL)$$,
   'bad records do not stop an SD file') FROM mol;
 
+SELECT is(properties, items::jsonb, how) FROM mol, LATERAL (VALUES
+  (E'> <a>\n>10000 <b>nM</b>\n\n> <b>\n2\n\n', '{"a": ">10000 <b>nM</b>", "b": "2"}', 'a value that starts with >'),
+  (E'> <a>\n> <LOQ>\n\n', '{"a": "> <LOQ>"}', 'a value that looks like a name'),
+  (E'> <a>\n1\n>5 <uM>\n2\n\n', '{"a": "1\n>5 <uM>\n2"}', 'such a line inside a value'),
+  (E'> <a>\n\n> 10\n\n\n> <b>\n\n>1 <i>M</i>\n', '{"a": "> 10", "b": ">1 <i>M</i>"}', 'such values after blank lines'),
+  (E'> <a>\n> <b>\n1\n> 7 <c> (x)\n2\n', '{"a": "", "b": "1", "c": "2"}', 'items without blank lines'),
+  (E'> DT12\n1\n\n', '{"DT12": "1"}', 'an item known by its number')) AS files (text, items, how),
+  graphs_from_sdf(ethanol || text || '$$$$');
+SELECT is(name, 'Z1', 'a record without a title is named after its id')
+FROM mol, graphs_from_sdf(ethanol || E'> <Target Name>\nEGFR\n\n> <idnumber>\nZ1\n\n');
+
 SELECT results_eq(format('SELECT name, graph FROM graphs_from_smi(%L)', text),
                   $$VALUES ('éthyl alcohol', 'CCO'::graph), ('N', 'CN')$$, 'a .smi file ' || how) FROM (VALUES
   (E'CCO éthyl alcohol\nCN N', 'as written'),
@@ -66,6 +77,38 @@ SELECT results_eq($$SELECT line, name, properties, error FROM graphs_from_smi(E'
            (3, '4', '{"pKa": "4"}', 'line has no SMILES'),
            (4, '5', '{"smiles": "C", "pKa": "5", "column3": "6"}', 'line has 3 fields, but the header has 2')$$,
   'bad lines keep their fields');
+SELECT is(coalesce(error, (properties - 'smiles')::text), outcome, how) FROM (VALUES
+  (E'smiles\tname\tic50\tlogp\nCCO\tx\t\t1.2\tnote', 'line has 5 fields, but the header has 4', 'a field too many, and an empty one'),
+  (E'smiles\tname\tic50\tlogp\nCCO\tx\t\t1.2', '{"logp": "1.2"}', 'an empty field keeps its place'),
+  (E'smiles name ic50 logp\nCCO x  1.2', '{"logp": "1.2"}', 'also between single spaces'),
+  (E'smiles  name  ic50  logp\nCCO     x           1.2', '{"logp": "1.2"}', 'and under titles that are lined up'),
+  (E'smiles name ic50 logp\nCCO x 1.2', '{"ic50": "1.2"}', 'a short row lacks the last fields'),
+  (E'smiles\t\tname\t\tic50\nCCO\tx\t\t\t\t7', '{"ic50": "7"}', 'tabs that line up a header and its rows'),
+  (E'smiles\t\tname\t\tic50\nCCO\t7', 'line has 2 fields, but the header has 5', 'such a row cannot be short'),
+  (E'C\ta\t7\nCCO\t\t8', '{"column3": "8"}', 'an empty name without a header')) AS rows (text, outcome, how),
+  graphs_from_smi(text) WHERE line = 2;
+
+SELECT is(coalesce(name, 'no name'), chosen, header) FROM (VALUES
+  ('Molecule ChEMBL ID,Smiles,Target Name', 'Molecule ChEMBL ID'),
+  ('Target ChEMBL ID,Molecule Name,Molecule ChEMBL ID,Smiles', 'Molecule ChEMBL ID'),
+  ('Name,ChEMBL ID,Smiles', 'ChEMBL ID'),
+  ('parent_molecule_chembl_id,molecule_chembl_id,canonical_smiles,target_pref_name', 'molecule_chembl_id'),
+  ('cmpdname,mw,isosmiles', 'cmpdname'),
+  ('AID,SID,CID,SMILES', 'CID'),
+  ('smiles,idnumber,Type', 'idnumber'),
+  ('smiles,zinc_id,tranche_name', 'zinc_id'),
+  ('Assay ID,CompoundID,smiles', 'CompoundID'),
+  ('Plate ID,Catalog No.,smiles', 'Catalog No.'),
+  ('id,name,smiles', 'name'),
+  ('Lab ID,smiles,pIC50', 'Lab ID'),
+  ('smiles,Target Name', 'no name'),
+  ('targetId,smiles,acid', 'no name')) AS headers (header, chosen),
+  graphs_from_smi(replace(header || E'\n' || regexp_replace(header, '\w*smiles', 'C', 'i'), ',', E'\t'));
+SELECT results_eq($$SELECT name FROM graphs_from_smi(E'id\tname\tsmiles\n1\t\tC\n2\twater\tO')$$, '{1,water}'::text[],
+                  'an id stands in for a missing name');
+SELECT matches(hint_of($$graphs_from_smi(E'smiles zinc_id drugbank_id\nC 1 2')$$), '"zinc_id" or "drugbank_id".*name_column');
+SELECT matches(hint_of($$graphs_from_smi(E'smiles vendor_name mw\nC a 2')$$), '"vendor_name".*name_column');
+SELECT is(name, NULL, 'no names on request') FROM graphs_from_smi(E'smiles vendor_name mw\nC a 2', name_column => '-');
 SELECT is(graph, 'CCO', 'a first name may mention SMILES') FROM graphs_from_smi('CCO smiles_1');
 SELECT is(graph, 'CN', 'options apply') FROM graphs_from_smi(E'a mol\nx CN.Cl', largest_fragment => true, smiles_column => 'Mol');
 SELECT matches(hint_of($$graphs_from_smi(E'smiles,name\nC,x')$$), 'CSV.*pg_ged_load');
@@ -108,6 +151,18 @@ SELECT is(g, 'CO', how) FROM xml, LATERAL (VALUES
   (graph_from_arrays('{C,O}', ARRAY[0], ARRAY[1], '{1}'), 'arrays'),
   (graph_from_arrays('{C,O}', '{70,9}', '{9,9}', '{1,2}', node_ids => '{70,9}', drop_loops => true), 'arrays with ids')
 ) AS readings (g, how);
+CREATE FUNCTION gxl_node(value text) RETURNS text LANGUAGE sql RETURN
+  format('<gxl><graph><node id="a"><attr name="label">%s</attr></node></graph></gxl>', value);
+SELECT is(label, meant, value) FROM (VALUES
+  ('<float>+1.0</float>', '1'),
+  ('<int>+007</int>', '7'),
+  ('<Integer>-0</Integer>', '0'),
+  ('<int>-123456789012345678901234567890</int>', '-123456789012345678901234567890'),
+  ('<string>+1.0</string>', '+1.0'),
+  ('<type xlink:href="s#T"/><attr name="unit"><string>m</string></attr><string>C</string>', 'C'),
+  ('<locator xlink:href="urn:a"/>', 'urn:a'),
+  ('<string><!-- &#0; --><![CDATA[&#0;]]>&#x41;</string>', '&#0;A')) AS spellings (value, meant),
+  graph_nodes(graph_from_gxl(gxl_node(value)));
 SELECT is(graph_from_arrays('{C}', NULL, NULL, NULL), 'C', 'array_agg of no edges');
 SELECT is(graph_from_gxl(gxl, '', ''), '{"nodes": ["", ""], "edges": [[0, 1]]}', 'unlabelled on purpose') FROM xml;
 SELECT is(graph_from_gxl(gxl, 'id', ''), '{"nodes": ["a", "b"], "edges": [[0, 1]]}', 'ids as labels') FROM xml;
@@ -127,6 +182,11 @@ SELECT matches(hint_of(query), cause, cause) FROM xml, LATERAL (VALUES
   (format('graph_from_graphml(%L)', graphml('</graph><graph>')), '2 graphs'),
   (format('graph_from_graphml(%L)', graphml(E'\n\n<node></edge>')), 'invalid XML at line 3'),
   (format('graph_from_graphml(%L)', graphml('<node id="a"><data key="n">&#xD800;</data></node>')), 'not UTF-8'),
+  (format('graph_from_graphml(%L)', graphml('<node id="a"><data key="n">C<sub>2</sub></data></node>')), 'holds the element <sub>'),
+  (format('graph_from_graphml(%L)', graphml('<node id="a"><data key="n">C&#0;l</data></node>')), '"&#0;" is no character'),
+  (format('graph_from_graphml(%L)', graphml('<node id="&#x100000041;"/>')), '0041;" is no character'),
+  (format('graph_from_graphml(%L)', graphml('<locator xlink:href="b.xml"/>')), 'only a <locator>'),
+  (format('graph_from_gxl(%L)', gxl_node('<seq/>')), 'several values'),
   ($$graph_from_json('{"directed": true, "nodes": [], "links": []}')$$, 'directed.*undirected => true'),
   ($$graph_from_json('{"nodes": [{"id": 1}], "links": [{"source": 1, "target": "1"}]}')$$, 'node "1", which is not'),
   ($$graph_from_json('{"nodes": [{"id": 1, "label": [2]}], "links": []}')$$, 'several values'),

@@ -9,6 +9,8 @@ SELECT is('F/C=C/[C@H](N)O'::graph, 'FC=CC(N)O', 'stereochemistry is dropped');
 SELECT is('CN(=O)=O'::graph, 'C[N+]([O-])=O', 'both spellings of a nitro group');
 SELECT is(E' CCO\r'::graph, 'CCO', 'white space at the ends');
 SELECT is('CCO |$a;b;c$|'::graph, 'CCO', 'a CXSMILES suffix');
+SELECT is(('CC=NO |' || suffix || '|')::graph, 'CC=NO', 'wavy bonds as ' || suffix)
+FROM unnest('{w:1,"w:1,2",w:1.1,"$;;;$,w:1","w:1,^1:0"}'::text[]) AS suffix;
 SELECT results_eq($$SELECT label FROM graph_edges('N->[Pt]$[Pt]')$$, $$VALUES ('dative'), ('4')$$, 'rarer bonds');
 
 SELECT is(labels(graph_from_smiles('[2H]OC', hydrogens => true)), 'H O C H H H', 'hydrogens');

@@ -1,0 +1,86 @@
+"""Loads files of compounds or graphs into a table, all or nothing, and lists the records that were rejected.
+
+The files stay on this machine and may be compressed. The table has the columns file, line, name, properties and g.
+Rejects go to standard output, and progress to standard error.
+"""
+
+from __future__ import annotations
+
+import argparse
+import io
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import psycopg
+
+from . import Refusal
+from .formats import FORMATS
+from .reading import message_of
+from .storing import load
+from .tally import Tally
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be at least {least}")
+        return int(text)
+
+    return count
+
+
+def character(text: str) -> str:
+    if len(text) != 1 and text != "\\t":
+        raise argparse.ArgumentTypeError("must be one character, or \\t")
+    return text.replace("\\t", "\t")
+
+
+def argument_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pg_ged_load", description=__doc__, add_help=False)
+    parser.add_argument("table", help="made if it does not exist; may have a schema")
+    parser.add_argument("files", nargs="+", type=Path, metavar="file", help="plain, .gz, .xz or .bz2; - is standard input")
+    parser.add_argument("--help", action="help", help="show this text")
+    parser.add_argument("--append", action="store_true", help="add to a table that exists")
+    parser.add_argument("--max-rejects", type=at_least(0), metavar="N", help="load nothing if more are rejected")
+    parser.add_argument("-j", "--jobs", type=at_least(1), default=4, metavar="N", help="connections that parse (default: 4)")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
+    group = parser.add_argument_group("connection, as for psql, whose environment variables and password file apply")
+    for short, name in (("-d", "--dbname"), ("-h", "--host"), ("-p", "--port"), ("-U", "--username")):
+        group.add_argument(short, name)
+    group = parser.add_argument_group("files")
+    group.add_argument("--format", choices=FORMATS, help="default: from the file's name")
+    group.add_argument("--encoding", default="utf-8", help="default: utf-8")
+    group.add_argument("--skip", type=at_least(0), default=0, metavar="N", help="leave out the first N lines")
+    group.add_argument("--delimiter", type=character, help="of CSV (default: whichever of , ; tab | the first line has)")
+    group = parser.add_argument_group("molecules")
+    group.add_argument("--smiles-column", metavar="TITLE", help="default: the one with SMILES in its title")
+    group.add_argument("--name-column", metavar="TITLE", help="or SD data item (default: the compound's name or id); - for none")
+    group.add_argument("--hydrogens", action="store_true", help="make hydrogens nodes")
+    group.add_argument("--charges", action="store_true", help="put formal charges in the labels")
+    group.add_argument("--largest-fragment", action="store_true", help="strip salts")
+    group = parser.add_argument_group("other graphs")
+    for part in ("node", "edge"):
+        group.add_argument(f"--{part}-label", metavar="ATTRIBUTE", help="default: label; '' for none")
+    group.add_argument("--no-edge-labels", dest="edge_labels", action="store_false", help="for gSpan")
+    group.add_argument("--undirected", action="store_true", help="drop the directions of edges")
+    group.add_argument("--drop-loops", action="store_true", help="leave self-loops out")
+    return parser
+
+
+def main() -> int:
+    options = argument_parser().parse_intermixed_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    tally = Tally(options.quiet)
+    try:
+        load(options, tally)
+    except (Refusal, psycopg.Error, OSError, KeyboardInterrupt) as error:
+        cause = message_of(error) if isinstance(error, psycopg.Error) else str(error) or "interrupted"
+        tally.erase_progress()
+        print(f"pg_ged_load: {cause}\npg_ged_load: nothing was loaded", file=sys.stderr)
+        return 1
+    print(f"{options.table}: {tally}", file=sys.stderr)
+    return 0

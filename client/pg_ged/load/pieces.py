@@ -1,0 +1,86 @@
+"""Files as streams of pieces that hold whole records."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import itertools
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import Refusal
+from .formats import DECOMPRESSORS, FORMATS, Source, check_signature
+from .tables import MOST_SAMPLED_LINES, csv_as_smi, is_empty, looks_like_csv
+
+PIECE_CHARACTERS = 1 << 17
+MOST_PIECE_CHARACTERS = 1 << 27
+
+
+@dataclass
+class Piece:
+    """Whole records of a file, to be read by one query."""
+
+    source: Source
+    text: str
+    first_line: int
+    share_read: float | None
+    # The file's first line, repeated because it may be the header.
+    header: str = ""
+    # What the server remarked on reading it.
+    notices: list[str] = field(default_factory=list)
+
+
+def decoded_lines(stream: Any, encoding: str) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    for number, line in enumerate(iter(lambda: text.readline(MOST_PIECE_CHARACTERS + 1), ""), 1):
+        if not line.isascii() and re.search("[\udc80-\udcff]", line) or number == 1 and "\0" in line:
+            raise Refusal(f"line {number} is not {encoding} text: pass --encoding, such as cp1252 or utf-16")
+        # PostgreSQL's text cannot hold a NUL.
+        yield line.removeprefix("\ufeff").replace("\0", "\ufffd")
+
+
+def lines_to_send(source: Source, lines: Iterator[str], options: argparse.Namespace) -> Iterator[str]:
+    is_csv = source.format == "csv" or source.format == "smi" and options.delimiter is not None
+    if source.format == "smi" and not is_csv:
+        sample = list(itertools.islice(lines, MOST_SAMPLED_LINES))
+        lines, is_csv = itertools.chain(sample, lines), looks_like_csv(sample)
+    return csv_as_smi(lines, options.skip + 1, options.delimiter) if is_csv else lines
+
+
+def cut(source: Source, lines: Iterable[str], first_line: int, share_read: Callable[[], float | None]) -> Iterator[Piece]:
+    form = FORMATS[source.format]
+    held: list[str] = []
+    size, header = 0, ""
+    for line in lines:
+        if size >= PIECE_CHARACTERS and form.can_cut and form.can_cut(held[-1], line):
+            yield Piece(source, "".join(held), first_line, share_read(), header)
+            if form.has_header:
+                header = header or next(itertools.filterfalse(is_empty, held), "")
+            first_line, held, size = first_line + len(held), [], 0
+        held.append(line)
+        size += len(line)
+        if size > MOST_PIECE_CHARACTERS:
+            raise Refusal(f"no record ends in the 128 MB after line {first_line}: is --format right?")
+    yield Piece(source, "".join(held), first_line, share_read(), header)
+
+
+def pieces_of(source: Source, options: argparse.Namespace) -> Iterator[Piece]:
+    try:
+        with open(0 if str(source.path) == "-" else source.path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size if file.seekable() else 0
+            stream = DECOMPRESSORS.get(source.path.suffix.lower(), lambda plain: plain)(file)
+            check_signature(stream.peek(4))
+            lines = lines_to_send(source, itertools.islice(decoded_lines(stream, options.encoding), options.skip, None), options)
+
+            def share_read() -> float | None:
+                # The text wrapper closes the file when it has read it all.
+                return None if not size else 1 if file.closed else file.tell() / size
+
+            yield from cut(source, lines, options.skip + 1, share_read)
+    except (Refusal, OSError, EOFError, LookupError, UnicodeError, lzma.LZMAError, zlib.error) as error:
+        raise Refusal(f"{source.shown}: {getattr(error, 'strerror', None) or error}") from None
