@@ -58,7 +58,7 @@ def test_what_networkx_writes(db, seed):
         ("graph_from_json", json.dumps(networkx.node_link_data(graph))),
         ("graph_from_graphml", "\n".join(networkx.generate_graphml(graph))),
     ):
-        assert json.loads(db.value(f"SELECT {function}(%s, edge_label => 'weight')", text)) == expected
+        assert json.loads(db.value(f"SELECT graph_strip({function}(%s, edge_label => 'weight'))", text)) == expected
     db.value("SELECT graph_from_graphml(%s)", text)
     assert 'only "weight", so it is left unlabelled' in db.connection.notices[-1]
 
@@ -66,7 +66,7 @@ def test_what_networkx_writes(db, seed):
 def test_xml_reads_no_other_file(cluster, db):
     secret = cluster.data / "secret.dtd"
     secret.write_text('<!ENTITY inner "secret">')
-    body = '<gxl><graph><node id="a"><attr name="label"><string>&inner;</string></attr></node></graph></gxl>'
+    body = '<gxl><graph edgemode="undirected"><node id="a"><attr name="label"><string>&inner;</string></attr></node></graph></gxl>'
     with pytest.raises(psycopg2.DataError, match="entities, which are never expanded"):
         db.value("SELECT graph_from_gxl(%s)", f'<!DOCTYPE gxl [<!ENTITY inner SYSTEM "{secret.as_uri()}">]>{body}')
     assert "secret" not in db.value("SELECT graph_from_gxl(%s)", f'<!DOCTYPE gxl SYSTEM "{secret.as_uri()}">{body}')
@@ -88,7 +88,7 @@ def test_other_database_encoding(cluster, db):
         ("é", {"smiles": "C", "clé": "à"})
     ]
     readings = """graph_from_json('{"nodes": [{"é": "ü"}], "links": []}', 'é'), graph_from_arrays('{ü}', NULL, NULL),
-        graph_from_gspan('v 0 ü'), graph_from_gxl('<gxl><graph><node id="ü"/></graph></gxl>', 'id')"""
+        graph_from_gspan('v 0 ü'), graph_from_gxl('<gxl><graph edgemode="undirected"><node id="ü"/></graph></gxl>', 'id')"""
     assert latin.column(f"SELECT label FROM unnest(ARRAY[{readings}]) g, graph_nodes(g)") == ["ü"] * 4
     assert ">ü<" in latin.value("SELECT ged_path_svg(graph_from_gspan('v 0 ü'), 'C')")
 

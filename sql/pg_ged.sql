@@ -23,7 +23,7 @@ CREATE TYPE graph (
   INPUT = graph_in, OUTPUT = graph_out, RECEIVE = graph_recv, SEND = graph_send,
   INTERNALLENGTH = VARIABLE, STORAGE = external
 );
-COMMENT ON TYPE graph IS 'a labelled, undirected, simple graph, written as JSON or SMILES';
+COMMENT ON TYPE graph IS 'a labelled graph, perhaps with directions, names and attributes, written as JSON or SMILES';
 
 CREATE CAST (text AS graph) WITH INOUT AS ASSIGNMENT;
 COMMENT ON CAST (text AS graph) IS 'reads JSON or SMILES';
@@ -51,6 +51,15 @@ COMMENT ON FUNCTION graph_from_smiles IS 'a molecule as a graph of atoms and bon
 CREATE FUNCTION graph_canonical(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graph_canonical IS 'the graph renumbered so that isomorphic graphs are equal';
+CREATE FUNCTION graph_hash(g graph) RETURNS uuid
+  AS 'MODULE_PATHNAME', 'graph_identity_hash' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION graph_hash IS 'equal for graphs that differ only in names and numbering';
+CREATE FUNCTION graph_strip(g graph, keep text[] DEFAULT '{}') RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION graph_strip IS 'the graph without its names, and without the attributes that are not listed';
+CREATE FUNCTION graph_is_directed(g graph) RETURNS boolean
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION graph_is_directed IS 'whether the edges have directions';
 
 CREATE FUNCTION graph_node_count(g graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -59,13 +68,13 @@ CREATE FUNCTION graph_edge_count(g graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION graph_edge_count IS 'the number of edges';
 CREATE FUNCTION graph_nodes(g graph)
-  RETURNS TABLE (node integer, label text)
+  RETURNS TABLE (node integer, label text, name text, attributes jsonb)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
-COMMENT ON FUNCTION graph_nodes IS 'the nodes, numbered from 0, with their labels';
+COMMENT ON FUNCTION graph_nodes IS 'the nodes, numbered from 0, with their labels, names and attributes';
 CREATE FUNCTION graph_edges(g graph)
-  RETURNS TABLE (source integer, target integer, label text)
+  RETURNS TABLE (source integer, target integer, label text, attributes jsonb)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
-COMMENT ON FUNCTION graph_edges IS 'the edges, with their labels';
+COMMENT ON FUNCTION graph_edges IS 'the edges, with their labels and attributes';
 CREATE FUNCTION graph_to_json(g graph) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graph_to_json IS 'the graph in NetworkX node-link form';
@@ -93,9 +102,9 @@ COMMENT ON FUNCTION graph_ge IS 'implements >=';
 CREATE FUNCTION graph_cmp(graph, graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION graph_cmp IS 'compares graphs as stored, for B-trees';
-CREATE FUNCTION graph_hash(graph) RETURNS integer
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_hash IS 'hashes a graph as stored';
+CREATE FUNCTION graph_hash_stored(graph) RETURNS integer
+  AS 'MODULE_PATHNAME', 'graph_hash' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION graph_hash_stored IS 'hashes a graph as stored';
 CREATE FUNCTION graph_hash_extended(graph, bigint) RETURNS bigint
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION graph_hash_extended IS 'hashes a graph as stored, with a seed';
@@ -124,7 +133,7 @@ CREATE OPERATOR CLASS graph_ops DEFAULT FOR TYPE graph USING btree AS
 COMMENT ON OPERATOR CLASS graph_ops USING btree IS 'sorts graphs as stored';
 COMMENT ON OPERATOR FAMILY graph_ops USING btree IS 'sorts graphs as stored';
 CREATE OPERATOR CLASS graph_ops DEFAULT FOR TYPE graph USING hash AS
-  OPERATOR 1 =, FUNCTION 1 graph_hash(graph), FUNCTION 2 graph_hash_extended(graph, bigint);
+  OPERATOR 1 =, FUNCTION 1 graph_hash_stored(graph), FUNCTION 2 graph_hash_extended(graph, bigint);
 COMMENT ON OPERATOR CLASS graph_ops USING hash IS 'hashes graphs as stored';
 COMMENT ON OPERATOR FAMILY graph_ops USING hash IS 'hashes graphs as stored';
 
@@ -232,31 +241,33 @@ CREATE FUNCTION graph_from_molblock(molblock text, hydrogens boolean DEFAULT fal
 COMMENT ON FUNCTION graph_from_molblock IS 'a V2000 or V3000 molblock as a graph of atoms and bonds';
 
 CREATE FUNCTION graph_from_json(content jsonb, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
-    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false)
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
 COMMENT ON FUNCTION graph_from_json IS 'a graph in NetworkX node-link form';
 
 CREATE FUNCTION graph_from_graphml(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
-    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false)
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
 COMMENT ON FUNCTION graph_from_graphml IS 'the graph in a GraphML document';
 
 CREATE FUNCTION graph_from_gxl(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
-    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false)
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
 COMMENT ON FUNCTION graph_from_gxl IS 'the graph in a GXL document';
 
-CREATE FUNCTION graph_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false)
+CREATE FUNCTION graph_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
+    directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graph_from_gspan IS 'one graph in gSpan text';
 
 -- Not strict: array_agg gives NULL for a graph without edges.
 CREATE FUNCTION graph_from_arrays(node_labels text[], sources bigint[], targets bigint[],
-    edge_labels text[] DEFAULT NULL, node_ids bigint[] DEFAULT NULL, drop_loops boolean DEFAULT false)
+    edge_labels text[] DEFAULT NULL, node_ids bigint[] DEFAULT NULL, drop_loops boolean DEFAULT false,
+    directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graph_from_arrays IS 'a graph from the columns of a node table and an edge table';
@@ -273,7 +284,8 @@ CREATE FUNCTION graphs_from_smi(content text, hydrogens boolean DEFAULT false, c
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 2000;
 COMMENT ON FUNCTION graphs_from_smi IS 'each line of a SMILES file, with its graph or why it has none';
 
-CREATE FUNCTION graphs_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false)
+CREATE FUNCTION graphs_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
+    directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its graph or why it has none';

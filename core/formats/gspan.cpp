@@ -18,6 +18,11 @@ void read_gspan_title(std::string_view title, Record& record) {
   record.name = title;
 }
 
+Value gspan_id(std::string_view word) {
+  const std::optional<Value> number = parse_number(word);
+  return number && std::holds_alternative<int64_t>(*number) && text_of(*number) == word ? *number : Value(std::string(word));
+}
+
 void read_gspan_line(std::string_view line, NamedBuilder& builder) {
   check_record_size(line, "line");
   std::string_view rest = line;
@@ -26,16 +31,16 @@ void read_gspan_line(std::string_view line, NamedBuilder& builder) {
   if (kind.empty() || kind.starts_with('#') || kind == "t" || kind == "x") return;
   const std::string_view first = take_word(rest);
   const std::string_view last = kind == "e" ? take_word(rest) : first;
-  const Attributes attributes{std::string(take_word(rest)), {}};
+  const Description description{std::string(take_word(rest)), {}};
   if ((kind != "v" && kind != "e") || last.empty() || !rest.empty()) {
     throw Error(ErrorKind::bad_text,
                 quote(trimmed(line)) + R"( is not "t # name", "v id label" or "e id id label")",
                 rest.empty() || kind.size() > 1 ? "" : "A label is one word.");
   }
   if (kind == "v") {
-    builder.add_node(first, attributes);
+    builder.add_node(gspan_id(first), description);
   } else {
-    builder.add_edge(first, last, attributes);
+    builder.add_edge(gspan_id(first), gspan_id(last), description);
   }
 }
 
@@ -72,8 +77,8 @@ void for_each_gspan_record(std::string_view text, const TakeRecord& take) {
 }
 
 Graph parse_gspan_record(const Record& record, GspanOptions options) {
-  NamedBuilder builder({.edge_label = options.edge_labels ? "label" : "", .drop_loops = options.drop_loops},
-                       "edge_labels => false");
+  NamedBuilder builder({.edge_label = options.edge_labels ? "label" : "", .drop_loops = options.drop_loops, .merge_parallel = options.merge_parallel},
+ {.directed = options.directed, .without_edge_labels = "edge_labels => false"});
   Lines lines(record.structure, record.line);
   try {
     while (lines.next()) read_gspan_line(lines.line(), builder);

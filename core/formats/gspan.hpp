@@ -9,6 +9,8 @@ namespace ged {
 struct GspanOptions {
   bool edge_labels = true;
   bool drop_loops = false;
+  bool directed = false;
+  bool merge_parallel = false;
 };
 
 void for_each_gspan_record(std::string_view text, const TakeRecord& take);

@@ -1,85 +1,139 @@
 #include "core/formats/named_builder.hpp"
 
-#include "core/interrupt.hpp"
+#include <charconv>
 
 namespace ged {
 namespace {
 
 constexpr size_t kMostListedNameBytes = 120;
 
-// JSON's ids come with their own quotes, which tell "1" from 1.
-std::string shown_id(std::string_view id) { return id.empty() ? "\"\"" : printable(id); }
-
-std::string lacks_label(std::string_view wanted, const Attributes& attributes) {
-  return " has no attribute " + quote(wanted) + ", only " + attributes.other_names;
+std::string listed_names(const Attributes& attributes) {
+  std::string list;
+  for (const auto& [name, value] : attributes) {
+    if (list.size() > kMostListedNameBytes) return list + ", ...";
+    list += (list.empty() ? "" : ", ") + quote(name);
+  }
+  return list;
 }
 
-std::string how_to_name_label(const std::string& option) {
-  return "Name the attribute that holds the label with " + option + " => '...', or pass " + option +
-         " => '' for no labels.";
+// A number has no exponent, so that it is the same label in every format.
+std::string label_of(const Value& value, std::string_view attribute) {
+  if (const auto* json = std::get_if<JsonText>(&value); json != nullptr && json->text.find_first_of("[{") == 0) {
+    throw Error(ErrorKind::bad_text, "attribute " + quote(attribute) + " holds several values, so it cannot be a label");
+  }
+  const auto* real = std::get_if<double>(&value);
+  if (real == nullptr) return text_of(value);
+  char digits[kMaxLabelBytes];
+  const auto written = std::to_chars(digits, std::end(digits), *real, std::chars_format::fixed);
+  return written.ec == std::errc() ? std::string(digits, written.ptr) : text_of(value);
+}
+
+// An attribute whose name node-link JSON needs for itself gets an underscore.
+Attributes kept_attributes(Description& description, std::string_view wanted, bool (*is_reserved)(std::string_view)) {
+  Attributes& attributes = description.attributes;
+  if (wanted.empty()) attributes.erase("label");
+  for (auto at = attributes.begin(); at != attributes.end();) {
+    poll();
+    if (!is_reserved((at++)->first)) continue;
+    auto entry = attributes.extract(std::prev(at));
+    do entry.key() += '_';
+    while (attributes.contains(entry.key()));
+    attributes.insert(std::move(entry));
+  }
+  return std::move(attributes);
 }
 
 }  // namespace
 
-void Attributes::note_other(std::string_view name) {
-  poll();
-  if (other_names.ends_with('.')) return;
-  if (!other_names.empty()) other_names += ", ";
-  other_names += other_names.size() > kMostListedNameBytes ? "..." : quote(name);
+Description Description::of(Attributes attributes, std::string_view wanted) {
+  Description description{std::nullopt, std::move(attributes)};
+  const auto found = wanted.empty() ? description.attributes.end() : description.attributes.find(wanted);
+  if (found != description.attributes.end()) {
+    description.label = label_of(found->second, wanted);
+    description.attributes.erase(found);
+  }
+  return description;
 }
 
-void NamedBuilder::add_node(std::string_view id, const Attributes& attributes) {
+std::string NamedBuilder::shown(const Value& id) const {
+  const std::string text = printable(text_of(id));
+  const bool is_quoted = text.empty() || (declaration_.has_typed_ids && std::holds_alternative<std::string>(id));
+  return is_quoted ? '"' + text + '"' : text;
+}
+
+// Edges with only a weight are common, so that is an error only if the caller asked for another attribute.
+void NamedBuilder::remark_on_label(const std::string& element, const Description& description, bool is_node) {
+  const std::string_view wanted = is_node ? options_.node_label : options_.edge_label;
+  const std::string option = is_node ? "node_label" : "edge_label";
+  const std::string cause =
+      element + " has no attribute " + quote(wanted) + ", only " + listed_names(description.attributes);
+  const std::string hint = "Name the attribute that holds the label with " + option + " => '...', or pass " +
+                           option + " => '' for no labels.";
+  if (wanted != "label" || (is_node && !declaration_.has_optional_labels)) throw Error(ErrorKind::bad_text, cause, hint);
+  if (remark_.empty()) remark_ = cause + ", so it is left unlabelled. " + hint;
+}
+
+void NamedBuilder::add_node(Value id, Description description) {
   poll();
-  if (id.size() > kMostIdBytes) {
-    throw Error(ErrorKind::limit_exceeded,
-                "node id " + shown_id(id) + " is longer than " + std::to_string(kMostIdBytes) + " bytes");
-  }
+  check_node_name(id);
   if (!number_of_.emplace(id, builder_.node_count()).second) {
-    throw Error(ErrorKind::bad_text, "two nodes have the id " + shown_id(id));
+    throw Error(ErrorKind::bad_text, "two nodes have the id " + shown(id));
   }
-  const bool is_labelled = !options_.node_label.empty();
-  if (is_labelled && !attributes.label && !attributes.other_names.empty()) {
-    throw Error(ErrorKind::bad_text, "node " + shown_id(id) + lacks_label(options_.node_label, attributes),
-                how_to_name_label("node_label"));
+  if (options_.node_label.empty()) {
+    description.label.reset();
+  } else if (!description.label && options_.node_label == "id") {
+    description.label = label_of(id, "id");
+  } else if (!description.label && !description.attributes.empty()) {
+    remark_on_label("node " + shown(id), description, true);
   }
-  builder_.add_node(is_labelled && attributes.label ? std::string_view(*attributes.label) : "");
+  builder_.add_node(description.label.value_or(""), kept_attributes(description, options_.node_label, is_reserved_for_nodes));
+  ids_.push_back(std::move(id));
 }
 
-void NamedBuilder::add_edge(std::string_view from, std::string_view to, const Attributes& attributes) {
+void NamedBuilder::add_edge(const Value& from, const Value& to, Description description) {
   poll();
-  const auto edge = [&] { return "the edge from " + shown_id(from) + " to " + shown_id(to); };
-  const auto number = [&](std::string_view id) {
+  const auto edge = [&] { return "the edge from " + shown(from) + " to " + shown(to); };
+  const auto number = [&](const Value& id) {
     const auto found = number_of_.find(id);
     if (found != number_of_.end()) return found->second;
-    throw Error(ErrorKind::bad_text, edge() + " refers to node " + shown_id(id) + ", which is not declared",
-                hint_on_ids_);
+    throw Error(ErrorKind::bad_text, edge() + " refers to node " + shown(id) + ", which is not declared",
+                declaration_.hint_on_ids);
   };
   const int source = number(from);
   const int target = number(to);
-  if (source == target) {
-    if (options_.drop_loops) return;
-    throw Error(ErrorKind::bad_text, edge() + " is a self-loop",
-                "Pass drop_loops => true to leave self-loops out.");
+  if (source == target && options_.drop_loops) return;
+  if (options_.edge_label.empty()) {
+    description.label.reset();
+  } else if (!description.label && !description.attributes.empty() && (remark_.empty() || options_.edge_label != "label")) {
+    remark_on_label(edge(), description, false);
   }
-  const bool is_labelled = !options_.edge_label.empty();
-  if (is_labelled && !attributes.label && !attributes.other_names.empty() && remark_.empty()) {
-    // Edges with only a weight are common, so that is an error only if the caller asked for another attribute.
-    const std::string cause = edge() + lacks_label(options_.edge_label, attributes);
-    const std::string hint = how_to_name_label("edge_label");
-    if (options_.edge_label != ReadOptions().edge_label) throw Error(ErrorKind::bad_text, cause, hint);
-    remark_ = cause + ", so it is left unlabelled. " + hint;
+  const std::string label = description.label.value_or("");
+  const auto earlier =
+      builder_.merge_edge(source, target, label, kept_attributes(description, options_.edge_label, is_reserved_for_edges));
+  if (!earlier || options_.merge_parallel) return;
+  const std::string how_to_merge = "Pass merge_parallel => true to keep only the first of such edges";
+  if (earlier->label != label && !declaration_.multigraph) {
+    throw Error(ErrorKind::bad_text, edge() + " is given two labels, " + quote(earlier->label) + " and " + quote(label),
+                how_to_merge + ", or " + declaration_.without_edge_labels + " for no labels.");
   }
-  const std::string_view label = is_labelled && attributes.label ? std::string_view(*attributes.label) : "";
-  if (const auto earlier = builder_.merge_edge(source, target, label)) {
-    throw Error(ErrorKind::bad_text, edge() + " is given two labels, " + quote(*earlier) + " and " + quote(label),
-                std::string("Give each pair of nodes one label, or pass ") + without_edge_labels_ + " for none.");
+  if (declaration_.multigraph || earlier->has_other_attributes) {
+    throw Error(ErrorKind::bad_text,
+                edge() + (declaration_.multigraph ? " is parallel to another" : " is given twice, with different attributes"),
+                how_to_merge + ".");
   }
 }
 
-void NamedBuilder::note_direction(const std::string& evidence) const {
-  if (options_.undirected) return;
-  throw Error(ErrorKind::bad_text, "the graph is directed: " + evidence,
+void NamedBuilder::check_direction(bool is_directed) const {
+  if (is_directed == declaration_.directed || options_.undirected) return;
+  throw Error(ErrorKind::bad_text, "the graph has both directed and undirected edges",
               "Pass undirected => true to drop the directions.");
+}
+
+RemarkedGraph NamedBuilder::finish() {
+  bool are_places = !declaration_.has_typed_ids;
+  for (int node = 0; are_places && node < count_of(ids_); ++node) are_places = text_of(ids_[node]) == std::to_string(node);
+  if (!are_places) builder_.name_nodes(std::move(ids_));
+  return {builder_.finish(), std::move(remark_)};
 }
 
 }  // namespace ged

@@ -2,9 +2,10 @@
 
 #include <charconv>
 #include <pugixml.hpp>
+#include <sstream>
 
 #include "core/formats/lines.hpp"
-#include "core/interrupt.hpp"
+#include "core/graph/json_events.hpp"
 
 namespace ged {
 namespace {
@@ -83,6 +84,24 @@ std::string label_of_value(const std::string& text, std::string_view type_name) 
   return type == "float" || type == "double" ? label_of_real(text) : text;
 }
 
+// An attribute that is no label. Markup is kept as text, and an element with nothing in it is a missing value.
+std::optional<Value> value_in_element(Element element, std::string_view type_name) {
+  if (element.find_child(is_element)) {
+    std::ostringstream markup;
+    for (const Element piece : element.children()) piece.print(markup, "", pugi::format_raw);
+    return markup.str();
+  }
+  const std::string text = text_in(element);
+  if (text.empty()) return std::nullopt;
+  const std::string type = lower_case(type_name);
+  if (type == "boolean" || type == "bool") {
+    const std::string truth = label_of_value(text, type);
+    if (truth == "true" || truth == "false") return truth == "true";
+  }
+  const bool is_number = type == "int" || type == "integer" || type == "long" || type == "float" || type == "double";
+  return is_number ? parse_number(text).value_or(text) : text;
+}
+
 [[noreturn]] void refuse_xml_at(std::string_view text, size_t offset, const std::string& cause) {
   Lines lines(text.substr(0, offset + 1));
   while (lines.next()) continue;
@@ -139,75 +158,75 @@ struct XmlDialect {
   const char* target;
   const char* edge_direction;
   const char* hyperedge;
-  // Why edges are directed unless they say otherwise; empty if they are not.
-  std::string default_direction;
+  bool is_directed_by_default;
 };
 
-template <class AttributesOf>
-RemarkedGraph build_from_xml(Element graph, const XmlDialect& dialect, const ReadOptions& options,
-                             AttributesOf attributes_of) {
+// describe(element, wanted) gives its description, with the attribute `wanted` as the label.
+template <class Describe>
+RemarkedGraph build_from_xml(Element graph, const XmlDialect& dialect, const ReadOptions& options, Describe describe) {
   const auto refuse_nesting = [](Element) {
     refuse_xml("the graph has a graph nested in it", "Ungroup the nodes.");
   };
+  const auto is_directed = [&](Element edge) {
+    return edge.attribute(dialect.edge_direction).as_bool(dialect.is_directed_by_default);
+  };
+  const auto id_in = [](Element element, const char* attribute) { return Value(std::string(required(element, attribute))); };
   for_each_child(graph, dialect.hyperedge, [](Element) { refuse_xml("the graph has a hyperedge"); });
   for_each_child(graph, "locator", [](Element) { refuse_xml("the graph is only a <locator> of another file"); });
-  NamedBuilder builder(options);
+  NamedBuilder builder(options, {.directed = is_directed(graph.find_child([](Element child) { return tag_of(child) == "edge"; }))});
   for_each_child(graph, "node", [&](Element node) {
     for_each_child(node, "graph", refuse_nesting);
     for_each_child(node, "locator", refuse_nesting);
-    Attributes attributes = attributes_of(node, options.node_label);
-    if (!attributes.label && options.node_label == "id") attributes.label = required(node, "id");
-    builder.add_node(required(node, "id"), attributes);
+    builder.add_node(id_in(node, "id"), describe(node, options.node_label));
   });
   for_each_child(graph, "edge", [&](Element edge) {
     for_each_child(edge, "graph", refuse_nesting);
-    const pugi::xml_attribute direction = edge.attribute(dialect.edge_direction);
-    if (direction.as_bool()) builder.note_direction("an edge has " + std::string(direction.name()) + "=\"true\"");
-    if (!direction && !dialect.default_direction.empty()) builder.note_direction(dialect.default_direction);
-    builder.add_edge(required(edge, dialect.source), required(edge, dialect.target),
-                     attributes_of(edge, options.edge_label));
+    builder.check_direction(is_directed(edge));
+    builder.add_edge(id_in(edge, dialect.source), id_in(edge, dialect.target), describe(edge, options.edge_label));
   });
+  builder.describe_graph(describe(graph, "").attributes);
   return builder.finish();
 }
 
 // The <key> declarations of a GraphML document.
 class GraphmlKeys {
  public:
-  GraphmlKeys(Element root, const ReadOptions& options) {
+  explicit GraphmlKeys(Element root) {
     for_each_child(root, "key", [&](Element element) {
       const Key key{element.attribute("attr.name").as_string(element.attribute("id").value()),
                     element.attribute("attr.type").value(), !element.attribute("yfiles.type").empty()};
       keys_[required(element, "id")] = key;
-      const std::string_view domain = element.attribute("for").as_string("all");
       for_each_child(element, "default", [&](Element value) {
-        const auto label = [&] { return label_of_value(plain_text_in(value, key.name), key.type); };
-        if (key.name == options.node_label && (domain == "node" || domain == "all")) node_default_ = label();
-        if (key.name == options.edge_label && (domain == "edge" || domain == "all")) edge_default_ = label();
+        if (!key.is_graphics) defaults_.push_back({element.attribute("for").as_string("all"), key, value});
       });
     });
   }
 
-  Attributes attributes_of(Element element, std::string_view wanted) const {
-    Attributes attributes;
-    std::optional<std::string> caption;
-    for_each_child(element, "data", [&](Element data) {
-      const std::string_view id = required(data, "key");
-      const auto declared = keys_.find(id);
-      const Key key = declared != keys_.end() ? declared->second : Key{id, "", false};
-      if (key.is_graphics) {
-        // yEd keeps the text that it shows among the shapes and colours.
-        const Element shown = data.find_node([](Element part) { return tag_of(part).ends_with("Label"); });
-        if (wanted == "label" && shown) caption = text_in(shown);
-        if (shown) attributes.note_other("label");
-      } else if (key.name == wanted) {
-        attributes.label = label_of_value(plain_text_in(data, key.name), key.type);
-      } else {
-        attributes.note_other(key.name);
+  Description describe(Element element, std::string_view wanted) const {
+    Description description;
+    const auto take = [&](const Key& key, Element holder) {
+      if (!wanted.empty() && key.name == wanted) {
+        description.label = label_of_value(plain_text_in(holder, key.name), key.type);
+      } else if (std::optional<Value> value = value_in_element(holder, key.type)) {
+        description.attributes.insert_or_assign(std::string(key.name), std::move(*value));
       }
+    };
+    const std::string_view tag = tag_of(element);
+    for (const auto& [domain, key, value] : defaults_) {
+      poll();
+      if (domain == tag || (domain == "all" && tag != "graph")) take(key, value);
+    }
+    // yEd keeps the text that it shows among the shapes and colours. Data of that name comes later, and wins.
+    for_each_child(element, "data", [&](Element data) {
+      if (!key_of(data).is_graphics) return;
+      const Element shown = data.find_node([](Element part) { return tag_of(part).ends_with("Label"); });
+      if (shown && wanted == "label") description.label = text_in(shown);
+      if (shown && wanted != "label") description.attributes["label"] = text_in(shown);
     });
-    if (!attributes.label)
-      attributes.label = caption ? caption : tag_of(element) == "node" ? node_default_ : edge_default_;
-    return attributes;
+    for_each_child(element, "data", [&](Element data) {
+      if (const Key key = key_of(data); !key.is_graphics) take(key, data);
+    });
+    return description;
   }
 
  private:
@@ -216,37 +235,80 @@ class GraphmlKeys {
     std::string_view type;
     bool is_graphics;
   };
+  struct Default {
+    std::string_view domain;
+    Key key;
+    Element value;
+  };
+
+  Key key_of(Element data) const {
+    const std::string_view id = required(data, "key");
+    const auto declared = keys_.find(id);
+    return declared != keys_.end() ? declared->second : Key{id, "", false};
+  }
 
   std::map<std::string_view, Key> keys_;
-  std::optional<std::string> node_default_;
-  std::optional<std::string> edge_default_;
+  std::vector<Default> defaults_;
 };
 
 // The value comes after the attribute's own <type> and <attr> elements.
-std::string label_of_gxl_attribute(Element attribute, std::string_view name) {
+std::vector<Element> gxl_values_in(Element parent) {
   std::vector<Element> values;
-  for (const Element child : attribute.children()) {
+  for (const Element child : parent.children()) {
     if (is_element(child) && tag_of(child) != "type" && tag_of(child) != "attr") values.push_back(child);
   }
-  if (values.empty()) return text_in(attribute);
-  const std::string_view type = tag_of(values.front());
-  if (values.size() > 1 || type == "seq" || type == "set" || type == "bag" || type == "tup") {
-    refuse_xml("attribute " + quote(name) + " holds several values, so it cannot be a label");
-  }
-  if (type != "locator") return label_of_value(plain_text_in(values.front(), name), type);
-  const pugi::xml_attribute address = values.front().find_attribute(
-      [](pugi::xml_attribute candidate) { return std::string_view(candidate.name()).ends_with(":href"); });
-  return std::string(address ? address.value() : required(values.front(), "href"));
+  return values;
 }
 
-Attributes gxl_attributes_of(Element element, std::string_view wanted) {
-  Attributes attributes;
+bool is_gxl_list(Element value) {
+  const std::string_view type = tag_of(value);
+  return type == "seq" || type == "set" || type == "bag" || type == "tup";
+}
+
+std::string address_of(Element locator) {
+  const pugi::xml_attribute address = locator.find_attribute(
+      [](pugi::xml_attribute candidate) { return std::string_view(candidate.name()).ends_with(":href"); });
+  return std::string(address ? address.value() : required(locator, "href"));
+}
+
+std::string label_of_gxl_attribute(Element attribute, std::string_view name) {
+  const std::vector<Element> values = gxl_values_in(attribute);
+  if (values.empty()) return text_in(attribute);
+  if (values.size() > 1 || is_gxl_list(values.front())) {
+    refuse_xml("attribute " + quote(name) + " holds several values, so it cannot be a label");
+  }
+  const std::string_view type = tag_of(values.front());
+  return type == "locator" ? address_of(values.front()) : label_of_value(plain_text_in(values.front(), name), type);
+}
+
+// The collector refuses deep nesting, which ends the recursion.
+void collect_gxl_values(const std::vector<Element>& values, bool as_list, ValueCollector& collector) {
+  if (as_list) collector.open(JsonEvents::Container::array);
+  for (const Element value : values) {
+    if (is_gxl_list(value)) {
+      collect_gxl_values(gxl_values_in(value), true, collector);
+    } else {
+      collector.scalar(tag_of(value) == "locator" ? address_of(value) : value_in_element(value, tag_of(value)));
+    }
+  }
+  if (as_list) collector.close();
+}
+
+Description describe_in_gxl(Element element, std::string_view wanted) {
+  Description description;
   for_each_child(element, "attr", [&](Element attribute) {
     const std::string_view name = required(attribute, "name");
-    if (name != wanted) return attributes.note_other(name);
-    attributes.label = label_of_gxl_attribute(attribute, name);
+    if (!wanted.empty() && name == wanted) {
+      description.label = label_of_gxl_attribute(attribute, name);
+      return;
+    }
+    std::vector<Element> values = gxl_values_in(attribute);
+    ValueCollector collector;
+    if (values.empty() && !text_in(attribute).empty()) collector.scalar(text_in(attribute));
+    collect_gxl_values(values, values.size() > 1, collector);
+    if (std::optional<Value> value = collector.take()) description.attributes.insert_or_assign(std::string(name), std::move(*value));
   });
-  return attributes;
+  return description;
 }
 
 }  // namespace
@@ -254,25 +316,19 @@ Attributes gxl_attributes_of(Element element, std::string_view wanted) {
 RemarkedGraph parse_graphml(std::string_view text, const ReadOptions& options) {
   pugi::xml_document document;
   const Element graph = load_graph(document, text, "graphml");
-  const GraphmlKeys keys(graph.parent(), options);
+  const GraphmlKeys keys(graph.parent());
   const std::string_view mode = graph.attribute("edgedefault").as_string("undirected");
-  const XmlDialect dialect{"source", "target", "directed", "hyperedge",
-                           mode == "undirected" ? "" : "it has edgedefault=" + quote(mode)};
-  return build_from_xml(graph, dialect, options, [&](Element element, std::string_view wanted) {
-    return keys.attributes_of(element, wanted);
-  });
+  return build_from_xml(graph, {"source", "target", "directed", "hyperedge", mode != "undirected"}, options,
+                        [&](Element element, std::string_view wanted) { return keys.describe(element, wanted); });
 }
 
+// Without an edgemode, GXL takes edges as directed.
 RemarkedGraph parse_gxl(std::string_view text, const ReadOptions& options) {
   pugi::xml_document document;
   const Element graph = load_graph(document, text, "gxl");
   const std::string_view mode = graph.attribute("edgemode").value();
-  XmlDialect dialect{"from", "to", "isdirected", "rel", ""};
-  if (mode != "undirected" && mode != "defaultundirected") {
-    dialect.default_direction =
-        mode.empty() ? "it has no edgemode, which GXL takes as directed" : "it has edgemode=" + quote(mode);
-  }
-  return build_from_xml(graph, dialect, options, gxl_attributes_of);
+  const bool is_directed = mode != "undirected" && mode != "defaultundirected";
+  return build_from_xml(graph, {"from", "to", "isdirected", "rel", is_directed}, options, describe_in_gxl);
 }
 
 }  // namespace ged

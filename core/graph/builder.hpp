@@ -7,18 +7,41 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
-#include "core/graph/graph.hpp"
+#include "core/graph/annotations.hpp"
 
 namespace ged {
 
-// The one gate for graphs from outside: it enforces the limits and keeps the graph simple.
+// The keys that node-link JSON needs for itself, which no attribute may have as its name.
+bool is_reserved_for_nodes(std::string_view name);
+bool is_reserved_for_edges(std::string_view name);
+
+// For readers that hold on to their input before they build: the builder's own refusals.
+void check_label(std::string_view label);
+void check_node_name(const Value& name);
+[[noreturn]] void refuse_too_many(int most, const char* elements);
+[[noreturn]] void refuse_too_many_attributes();
+
+// The one gate for graphs from outside: it enforces the limits, and lets no edge in twice.
 // Edges may come before the nodes they join.
 class GraphBuilder {
  public:
-  void add_node(std::string_view label);
-  void add_edge(int64_t from, int64_t to, std::string_view label);
-  // As add_edge, but if the edge already has another label, returns that label and does not throw.
-  std::optional<std::string_view> merge_edge(int64_t from, int64_t to, std::string_view label);
+  // The edge that was there already.
+  struct EarlierEdge {
+    std::string_view label;
+    bool has_other_attributes;
+  };
+
+  explicit GraphBuilder(bool directed = false) : directed_(directed) {}
+
+  void add_node(std::string_view label, Attributes attributes = {});
+  // An edge may be repeated, with the same label and attributes.
+  void add_edge(int64_t from, int64_t to, std::string_view label, Attributes attributes = {});
+  // As add_edge, but if the edge is there already, leaves it as it is, and does not throw.
+  std::optional<EarlierEdge> merge_edge(int64_t from, int64_t to, std::string_view label, Attributes attributes = {});
+  // A distinct name for each node. The integers from 0, in order, are no names.
+  void name_nodes(std::vector<Value> names);
+  void describe_graph(Attributes attributes);
+
   int node_count() const { return count_of(labels_); }
   Graph finish();
 
@@ -37,13 +60,23 @@ class GraphBuilder {
     std::vector<std::string_view> by_number_;
   };
 
+  void admit(Value& value, std::string_view attribute);
+  void admit(Attributes& attributes, bool (*is_reserved)(std::string_view));
+  void sort_edges();
+
+  bool directed_;
   Names node_names_;
   Names edge_names_;
   std::vector<int> labels_;
   std::vector<Edge> edges_;
-  std::vector<bool> joined_;  // the lower triangle of the adjacency matrix
-  // Built only once an edge is repeated: the label of each edge, by its place in joined_.
+  Annotations annotations_;
+  int64_t annotation_bytes_ = 0;
+  std::vector<bool> joined_;  // the adjacency matrix
+  // Built only once an edge is repeated: the number of each edge, by its place in joined_.
   std::unordered_map<size_t, int> repeated_;
 };
+
+// The graph without its names, and with only the attributes of nodes and edges that are listed.
+Graph stripped(const Graph& graph, std::span<const std::string> kept = {});
 
 }  // namespace ged

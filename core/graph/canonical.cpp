@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "core/graph/builder.hpp"
+#include "core/graph/folding.hpp"
 #include "core/graph/twins.hpp"
 #include "core/interrupt.hpp"
 
@@ -112,10 +114,12 @@ class Canoniser {
   }
 
   // One layer of vertices for each bit of an edge label's number; an edge is in the layers of its set bits.
+  // With direction, a second set of layers takes the far ends, and each edge is there as seen from both its ends.
   ColouredGraph layered(const std::vector<int>& leaders) const {
     const int size = count_of(leaders);
-    const int layers =
-        std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(graph_.edge_names.size()))));
+    const int bits = std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(graph_.edge_names.size()))));
+    const bool is_directed = !graph_.mirrors.empty();
+    const int layers = is_directed ? 2 * bits : bits;
     ColouredGraph coloured;
     coloured.colours.resize(static_cast<size_t>(layers) * size);
     coloured.neighbours.resize(coloured.colours.size());
@@ -128,10 +132,11 @@ class Canoniser {
         const int vertex = layer * size + place_[leader];
         coloured.colours[vertex] = {layer, graph_.labels[leader], members, inner_edge};
         if (layer > 0) coloured.join(vertex, vertex - size);
+        if (layer >= bits) continue;
         for (const Arc& arc : graph_.arcs_of(leader)) {
           const bool is_in_layer = ((arc.label + 1) >> layer & 1) != 0;
-          if (is_in_layer && arc.to < leader && twins_.first[arc.to] == arc.to)
-            coloured.join(vertex, layer * size + place_[arc.to]);
+          if (is_in_layer && (is_directed || arc.to < leader) && twins_.first[arc.to] == arc.to)
+            coloured.join(vertex, (layers - bits + layer) * size + place_[arc.to]);
         }
       }
     }
@@ -168,8 +173,24 @@ class Canoniser {
 
 Graph canonical_form(const Graph& graph) {
   Graph result;
-  renumber(graph, Canoniser(graph).order(), result);
-  return result;
+  if (graph.is_simple() && graph.annotations.empty()) {
+    renumber(graph, Canoniser(graph).order(), result);
+    return result;
+  }
+  Graph folded;
+  fold(graph, all_attributes_of(graph), folded);
+  const Annotations annotations = Annotations::of(graph);
+  GraphBuilder builder(graph.directed);
+  std::vector<int> place(graph.node_count());
+  for (const int node : Canoniser(folded).order()) {
+    place[node] = builder.node_count();
+    builder.add_node(graph.name_of(node), annotations.of_node(node));
+  }
+  for (int number = 0; number < graph.edge_count(); ++number) {
+    const Edge& edge = graph.edges[number];
+    builder.add_edge(place[edge.source()], place[edge.target()], graph.edge_names[edge.label], annotations.of_edge(number));
+  }
+  return builder.finish();
 }
 
 }  // namespace ged

@@ -4,7 +4,8 @@
 
 namespace ged {
 
-// Renumbers a graph so that two graphs come out equal exactly when they are isomorphic.
+// Renumbers a graph so that two graphs come out equal exactly when they are isomorphic, with their directions
+// and attributes. It loses its names, and the attributes of the whole.
 Graph canonical_form(const Graph& graph);
 
 }  // namespace ged

@@ -5,42 +5,24 @@
 
 #include "core/error.hpp"
 #include "core/graph/builder.hpp"
-#include "core/interrupt.hpp"
+#include "core/graph/json_events.hpp"
 
 namespace ged {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "BitReader loads little-endian words");
 
-[[noreturn]] void refuse_value(const char* cause) {
-  throw Error(ErrorKind::corrupted, std::string("invalid graph value: ") + cause);
-}
+// Version 1 has no flags, and version 2 at least one.
+enum GraphFlags { kDirected = 1, kHasLoops = 2, kHasAnnotations = 4, kAllFlags = 7 };
+
+int version_for(int flags) { return flags == 0 ? 1 : 2; }
 
 int bits_for(int values) { return values <= 1 ? 0 : static_cast<int>(std::bit_width(unsigned(values - 1))); }
 
-void put_count(std::string& out, int count) {
-  for (; count >= 0x80; count >>= 7) out += static_cast<char>(count | 0x80);
-  out += static_cast<char>(count);
-}
-
-int take_count(std::string_view& in, int most) {
-  int count = 0;
-  for (int shift = 0; shift < 21 && !in.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(in.front());
-    in.remove_prefix(1);
-    count |= (byte & 0x7f) << shift;
-    if (byte < 0x80) {
-      if (count > most) refuse_value("a count is out of range");
-      return count;
-    }
-  }
-  refuse_value("a count is cut short");
-}
-
 GraphSize take_header(std::string_view& in) {
   if (in.size() < 2) refuse_value("the header is cut short");
-  if (in[0] != kGraphFormatVersion) refuse_value("its format version is unknown");
-  if (in[1] != 0) refuse_value("its flags are unknown");
+  if (in[0] != 1 && in[0] != 2) refuse_value("its format version is unknown");
+  if ((in[1] & ~kAllFlags) != 0 || in[0] != version_for(in[1])) refuse_value("its flags are unknown");
   in.remove_prefix(2);
   const int nodes = take_count(in, kMaxNodes);
   return {nodes, take_count(in, kMaxEdges)};
@@ -95,12 +77,36 @@ class BitReader {
   size_t position_ = 0;
 };
 
+// JSON must be valid, and in the spelling that the readers give it.
+void check_json(const Value& value) {
+  const auto* json = std::get_if<JsonText>(&value);
+  if (json == nullptr) return;
+  ValueCollector collector;
+  parse_json_events(json->text, collector);
+  if (collector.take() != value) refuse_value("it is not in normal form");
+}
+
+Graph rebuilt(const Graph& graph) {
+  Annotations annotations = Annotations::of(graph);
+  annotations.for_each_value([](std::string_view /*attribute*/, const Value& value) { check_json(value); });
+  GraphBuilder builder(graph.directed);
+  for (int node = 0; node < graph.node_count(); ++node) builder.add_node(graph.name_of(node), annotations.of_node(node));
+  for (int number = 0; number < graph.edge_count(); ++number) {
+    const Edge& edge = graph.edges[number];
+    builder.add_edge(edge.source(), edge.target(), graph.edge_names[edge.label], annotations.of_edge(number));
+  }
+  if (!annotations.names.empty()) builder.name_nodes(std::move(annotations.names));
+  builder.describe_graph(std::move(annotations.graph));
+  return builder.finish();
+}
+
 }  // namespace
 
 std::string encode(const Graph& graph) {
-  std::string out{kGraphFormatVersion, 0};
+  const int flags = (graph.directed ? kDirected : 0) | (graph.has_loops ? kHasLoops : 0) | (graph.annotations.empty() ? 0 : kHasAnnotations);
+  std::string out{static_cast<char>(version_for(flags)), static_cast<char>(flags)};
   out.reserve(16 + graph.node_names.packed().size() + graph.edge_names.packed().size() + 2 * graph.labels.size() +
-              6 * graph.edges.size());
+              6 * graph.edges.size() + graph.annotations.size());
   put_count(out, graph.node_count());
   put_count(out, graph.edge_count());
   for (const Dictionary* names : {&graph.node_names, &graph.edge_names}) {
@@ -112,17 +118,22 @@ std::string encode(const Graph& graph) {
   for (const Edge& edge : graph.edges) {
     poll();
     bits.put(edge.label, bits_for(graph.edge_names.size()));
+    if (graph.directed) bits.put(static_cast<int>(edge.descends), 1);
     bits.put(edge.high, bits_for(graph.node_count()));
     bits.put(edge.low, bits_for(graph.node_count()));
   }
   bits.finish();
+  out += graph.annotations;
   return out;
 }
 
 GraphSize decode_size(std::string_view bytes) { return take_header(bytes); }
 
 void decode(std::string_view bytes, Graph& graph) {
+  const int flags = bytes.size() < 2 ? 0 : bytes[1];
   const auto [nodes, edges] = take_header(bytes);
+  graph.directed = (flags & kDirected) != 0;
+  graph.has_loops = (flags & kHasLoops) != 0;
   take_dictionary(bytes, nodes, graph.node_names);
   take_dictionary(bytes, edges, graph.edge_names);
   const int node_labels = graph.node_names.size();
@@ -130,8 +141,12 @@ void decode(std::string_view bytes, Graph& graph) {
   const int node_label_bits = bits_for(node_labels);
   const int edge_label_bits = bits_for(edge_labels);
   const int end_bits = bits_for(nodes);
-  const int edge_bits = 2 * end_bits + edge_label_bits;
-  if (count_of(bytes) != (nodes * node_label_bits + edges * edge_bits + 7) / 8) refuse_value("its length is wrong");
+  const int direction_bits = static_cast<int>(graph.directed);
+  const int edge_bits = 2 * end_bits + direction_bits + edge_label_bits;
+  const int size = (nodes * node_label_bits + edges * edge_bits + 7) / 8;
+  if ((flags & kHasAnnotations) != 0 ? count_of(bytes) <= size : count_of(bytes) != size) refuse_value("its length is wrong");
+  graph.annotations.clear();
+  if (count_of(bytes) > size) graph.annotations = bytes.substr(size);
 
   BitReader bits(bytes);
   bool damaged = false;
@@ -141,16 +156,18 @@ void decode(std::string_view bytes, Graph& graph) {
     damaged |= label >= node_labels;
   }
   graph.edges.resize(edges);
-  int previous_ends = 0;
+  int previous_ends = -1;
+  const int least_gap = graph.has_loops ? 0 : 1;
   for (Edge& edge : graph.edges) {
     const uint64_t field = bits.take(edge_bits);
     const auto ends = static_cast<int>(field >> edge_label_bits);
-    const int low = ends >> end_bits;
-    const int high = ends & ((1 << end_bits) - 1);
+    const int descends = ends & direction_bits;
+    const int low = ends >> (direction_bits + end_bits);
+    const int high = ends >> direction_bits & ((1 << end_bits) - 1);
     const auto label = static_cast<int>(field & ((1U << edge_label_bits) - 1));
-    damaged |= ends <= previous_ends || low >= high || high >= nodes || label >= edge_labels;
+    damaged |= ends <= previous_ends || low + (least_gap | descends) > high || high >= nodes || label >= edge_labels;
     previous_ends = ends;
-    edge = {low, high, label};
+    edge = {low, high, label, descends != 0};
   }
   if (damaged) refuse_value("a node or an edge is out of range or out of order");
   graph.link();
@@ -160,10 +177,7 @@ Graph decode_untrusted(std::string_view bytes) {
   try {
     Graph graph;
     decode(bytes, graph);
-    GraphBuilder builder;
-    for (int node = 0; node < graph.node_count(); ++node) builder.add_node(graph.name_of(node));
-    for (const Edge& edge : graph.edges) builder.add_edge(edge.low, edge.high, graph.edge_names[edge.label]);
-    if (encode(builder.finish()) != bytes) refuse_value("it is not in normal form");
+    if (encode(rebuilt(graph)) != bytes) refuse_value("it is not in normal form");
     return graph;
   } catch (const Error& error) {
     throw Error(ErrorKind::bad_binary, error.what());

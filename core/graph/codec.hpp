@@ -6,8 +6,6 @@
 // so equality, ordering and hashing work on the bytes.
 namespace ged {
 
-inline constexpr int kGraphFormatVersion = 1;
-
 struct GraphSize {
   int nodes;
   int edges;
@@ -19,7 +17,7 @@ inline constexpr int kSizePrefixBytes = 8;
 std::string encode(const Graph& graph);
 GraphSize decode_size(std::string_view bytes);
 
-// For values that encode() wrote. Damaged bytes raise an error or give another simple graph.
+// For values that encode() wrote. Damaged bytes raise an error or give another graph.
 void decode(std::string_view bytes, Graph& graph);
 
 // For bytes from a client: accepts only what encode() writes.

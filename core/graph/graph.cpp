@@ -24,23 +24,23 @@ int Dictionary::find(std::string_view name) const {
 
 void Dictionary::clear() {
   packed_.clear();
-  starts_.clear();
+  entries_.clear();
 }
 
 void Dictionary::append(std::string_view name) {
-  starts_.push_back(static_cast<uint32_t>(packed_.size()));
+  entries_.push_back({static_cast<uint32_t>(packed_.size() + 1), static_cast<uint32_t>(name.size())});
   packed_ += static_cast<char>(name.size());
   packed_ += name;
 }
 
 bool Dictionary::unpack(std::string_view bytes, int count) {
   poll();
-  starts_.resize(count);
+  entries_.resize(count);
   size_t at = 0;
-  for (uint32_t& start : starts_) {
+  for (Entry& entry : entries_) {
     if (at >= bytes.size()) return false;
-    start = static_cast<uint32_t>(at);
-    at += 1 + static_cast<unsigned char>(bytes[at]);
+    entry = {static_cast<uint32_t>(at + 1), static_cast<unsigned char>(bytes[at])};
+    at += 1 + entry.size;
   }
   poll();
   packed_.assign(bytes.substr(0, at));
@@ -69,12 +69,22 @@ void Graph::link() {
     arcs[up] = {edge.high, edge.label, down};
     arcs[down] = {edge.low, edge.label, up};
   }
+  for (int arc = 0; !mirrors.empty() && arc < count_of(arcs); ++arc) {
+    if (arcs[arc].reverse < arc) arcs[arc].label = mirrors[arcs[arc].label];
+  }
 }
 
 int Graph::edge_between(int from, int to) const {
   const auto around = arcs_of(from);
   const auto found = std::ranges::lower_bound(around, to, {}, &Arc::to);
   return found != around.end() && found->to == to ? found->label : kNone;
+}
+
+int Graph::find_edge(int from, int to) const {
+  const std::tuple wanted{std::min(from, to), std::max(from, to), directed && from > to};
+  const auto key = [](const Edge& edge) { return std::tuple(edge.low, edge.high, edge.descends); };
+  const auto found = std::ranges::lower_bound(edges, wanted, {}, key);
+  return found != edges.end() && key(*found) == wanted ? static_cast<int>(found - edges.begin()) : kNone;
 }
 
 void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
@@ -85,6 +95,8 @@ void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
   poll();
   result.node_names = graph.node_names;
   result.edge_names = graph.edge_names;
+  result.folding = graph.folding;
+  result.mirrors = graph.mirrors;
   result.labels.resize(nodes);
   result.edges.resize(graph.edges.size());
   // A counting sort by the low end, fed in order of the high end.
@@ -98,7 +110,7 @@ void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
       if (other > node) {
         ++placed;
       } else {
-        result.edges[cursor[other]++] = {other, node, arc.label};
+        result.edges[cursor[other]++] = {other, node, graph.mirror_of(arc.label)};
       }
     }
   }
@@ -107,13 +119,13 @@ void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
 
 std::strong_ordering compare(const Graph& a, const Graph& b) {
   const auto key = [](const Graph& g) {
-    return std::tuple<int, int, const std::string&, const std::string&, const std::vector<int>&>(
-        g.node_count(), g.edge_count(), g.node_names.packed(), g.edge_names.packed(), g.labels);
+    return std::tuple<int, int, const std::string&, const std::string&, const std::vector<int>&, bool>(
+        g.node_count(), g.edge_count(), g.node_names.packed(), g.edge_names.packed(), g.labels, g.directed);
   };
   if (const auto order = key(a) <=> key(b); std::is_neq(order)) return order;
   const auto [x, y] = std::ranges::mismatch(a.edges, b.edges);
   if (x == a.edges.end()) return std::strong_ordering::equal;
-  return std::tie(x->low, x->high, x->label) <=> std::tie(y->low, y->high, y->label);
+  return std::tie(x->low, x->high, x->label, x->descends) <=> std::tie(y->low, y->high, y->label, y->descends);
 }
 
 }  // namespace ged

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,11 +26,8 @@ int count_of(const Container& items) {
 // The distinct labels of a graph in byte order, so that a label's number is independent of node order.
 class Dictionary {
  public:
-  int size() const { return count_of(starts_); }
-  std::string_view operator[](int label) const {
-    const char* entry = packed_.data() + starts_[label];
-    return {entry + 1, static_cast<unsigned char>(*entry)};
-  }
+  int size() const { return count_of(entries_); }
+  std::string_view operator[](int label) const { return {packed_.data() + entries_[label].start, entries_[label].size}; }
   int find(std::string_view name) const;
 
   void clear();
@@ -41,38 +39,61 @@ class Dictionary {
   bool unpack(std::string_view bytes, int count);
 
  private:
+  // The labels of a folded graph, which are never stored, can be longer than their length byte says.
+  struct Entry {
+    uint32_t start;
+    uint32_t size;
+  };
+
   std::string packed_;
-  std::vector<uint32_t> starts_;
+  std::vector<Entry> entries_;
 };
 
 struct Edge {
   int low;
   int high;
   int label;
+  bool descends = false;  // in a directed graph: it goes from `high` to `low`
+
+  int source() const { return descends ? high : low; }
+  int target() const { return descends ? low : high; }
+  bool is_loop() const { return low == high; }
   bool operator==(const Edge&) const = default;
 };
 
-// One direction of an edge.
+// An edge as seen from one of its ends.
 struct Arc {
   int to;
   int label;
   int reverse;
 };
 
-// A labelled, undirected, simple graph. Refilling one reuses its memory.
+struct Folding;
+
+// A labelled graph. Searches take only simple ones; folding.hpp makes those of the others.
+// Refilling a graph reuses its memory.
 struct Graph {
   Dictionary node_names;
   Dictionary edge_names;
   std::vector<int> labels;
-  std::vector<Edge> edges;  // sorted by (low, high)
+  std::vector<Edge> edges;  // sorted by (low, high, descends)
+  bool directed = false;
+  bool has_loops = false;
+  std::string annotations;  // names and attributes, as stored; annotations.hpp reads them
 
-  // Derived by link(). Each node's arcs are sorted by their far end.
+  // Only in a folded graph. An edge's label is as seen from its low end, and an arc's as seen from its own node.
+  std::shared_ptr<Folding> folding;
+  std::vector<int> mirrors;  // each edge label as seen from the other end; empty if that makes no difference
+
+  // Derived by link(). Every edge has an arc at both ends, whatever its direction, and a loop has two at its node.
+  // Each node's arcs are sorted by their far end.
   std::vector<int> first_arc;
   std::vector<Arc> arcs;
   int max_degree = 0;
 
   void link();
 
+  bool is_simple() const { return !directed && !has_loops; }
   int node_count() const { return count_of(labels); }
   int edge_count() const { return count_of(edges); }
   int degree(int node) const { return first_arc[node + 1] - first_arc[node]; }
@@ -80,14 +101,19 @@ struct Graph {
     return {arcs.data() + first_arc[node], arcs.data() + first_arc[node + 1]};
   }
   std::string_view name_of(int node) const { return node_names[labels[node]]; }
-  // The label of the edge between two nodes, or kNone.
+  // In a simple graph, the label of the edge between two nodes, or kNone.
   int edge_between(int from, int to) const;
+  // The place in `edges` of the edge from one node to another, or kNone.
+  int find_edge(int from, int to) const;
+  int mirror_of(int label) const { return mirrors.empty() ? label : mirrors[label]; }
+  // The same from both ends, and counterparts in two graphs if the labels are.
+  int unoriented(int label) const { return mirrors.empty() || label < mirrors[label] ? label : mirrors[label]; }
 };
 
-// Makes `result` the graph whose node i is node order[i] of `graph`.
+// Makes `result` the graph whose node i is node order[i] of a simple `graph`, without names and attributes.
 void renumber(const Graph& graph, std::span<const int> order, Graph& result);
 
-// A total order on graphs as numbered, smaller graphs first.
+// A total order on graphs as numbered, smaller graphs first. It ignores names and attributes, unless they are folded in.
 std::strong_ordering compare(const Graph& a, const Graph& b);
 
 }  // namespace ged

@@ -15,6 +15,8 @@ namespace {
 // Node and edge visits. Lookahead stops when half is spent, and refinement when all is.
 constexpr int64_t kWorkLimit = 200'000'000;
 
+uint64_t factor_of(int label) { return 2 * static_cast<uint64_t>(label + 1) * kGoldenRatio + 1; }
+
 }  // namespace
 
 InvariantOrder::Tally& InvariantOrder::tally_of(uint64_t colour) {
@@ -44,9 +46,8 @@ int InvariantOrder::refine(Colours& colours, int classes_wanted) {
       poll();
       std::ranges::copy(colours, sums_.begin());
       for (const Edge& edge : graph_->edges) {
-        const uint64_t factor = 2 * static_cast<uint64_t>(edge.label + 1) * kGoldenRatio + 1;
-        sums_[edge.low] += colours[edge.high] * factor;
-        sums_[edge.high] += colours[edge.low] * factor;
+        sums_[edge.low] += colours[edge.high] * factor_of(edge.label);
+        sums_[edge.high] += colours[edge.low] * factor_of(graph_->mirror_of(edge.label));
       }
       std::ranges::transform(sums_, colours.begin(), mix);
       work_left_ -= 2 * graph_->node_count() + graph_->edge_count();

@@ -13,6 +13,7 @@ bool are_twins(const Graph& graph, int u, int v) {
   const auto others = graph.arcs_of(v);
   auto other = others.begin();
   for (const Arc& arc : graph.arcs_of(u)) {
+    if (arc.to == v && graph.mirror_of(arc.label) != arc.label) return false;
     if (arc.to == v) continue;
     if (other->to == u) ++other;
     if (arc.to != other->to || arc.label != other->label) return false;
@@ -31,7 +32,7 @@ void Twins::find(const Graph& graph) {
   surroundings_.assign(nodes, 0);
   for (const Edge& edge : graph.edges) {
     surroundings_[edge.low] += arc_hash(edge.high, edge.label);
-    surroundings_[edge.high] += arc_hash(edge.low, edge.label);
+    surroundings_[edge.high] += arc_hash(edge.low, graph.mirror_of(edge.label));
   }
   const auto earlier_twin = [&](int node) {
     // Twins that are not joined have equal surroundings; joined ones do once their own edge is left out.

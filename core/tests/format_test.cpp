@@ -54,11 +54,10 @@ TEST(Json, NamesTheCauseOfEachRefusal) {
   const std::pair<std::string, std::string> cases[] = {
       {R"({"edges": []})", "\"nodes\" is missing"},
       {R"({"nodes": [], "nodes": []})", "given twice"},
-      {R"({"nodes": [], "directed": true})", "unknown key \"directed\""},
+      {R"({"nodes": [], "direction": true})", "unknown key \"direction\""},
       {R"({"nodes": [6]})", "a string as the label of node 0"},
       {R"({"nodes": [["a"]]})", "found an array"},
       {R"({"nodes": ["\u0000"]})", "NUL"},
-      {R"({"nodes": ["a"], "edges": [[0, 0]]})", "self-loop"},
       {R"({"nodes": ["a"], "edges": [[0, 1]]})", "does not exist"},
       {R"({"nodes": ["a"], "edges": [[0, -1]]})", "does not exist"},
       {R"({"nodes": ["a"], "edges": [[0, 4294967296]]})", "does not exist"},

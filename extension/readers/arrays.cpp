@@ -1,6 +1,4 @@
-#include "core/formats/named_builder.hpp"
-#include "core/graph/codec.hpp"
-#include "extension/server/conversions.hpp"
+#include "extension/readers/options.hpp"
 
 using namespace pg_ged;
 
@@ -31,11 +29,11 @@ class ArrayArgument {
                                                        other.name_ + " has " + std::to_string(other.size_));
   }
 
-  std::string next_id() {
-    return std::to_string(DatumGetInt64(next("An edge needs both its ends, and a node its id.")));
+  int64_t next_id() {
+    return DatumGetInt64(next("An edge needs both its ends, and a node its id."));
   }
 
-  ged::Attributes next_label() {
+  ged::Description next_label() {
     const Datum label = next("Use coalesce(label, '') for a missing label.");
     return {std::string(as_utf8(call_server([&] { return bytes_of(label); }))), {}};
   }
@@ -58,26 +56,28 @@ class ArrayArgument {
 }  // namespace
 
 SQL_FUNCTION(graph_from_arrays) {
-  if (PG_ARGISNULL(0) || PG_ARGISNULL(5)) PG_RETURN_NULL();
+  for (int argument = 0; argument < PG_NARGS(); ++argument) {
+    if ((argument == 0 || argument >= 5) && PG_ARGISNULL(argument)) PG_RETURN_NULL();
+  }
   ArrayArgument node_labels(fcinfo, 0, "node_labels");
   ArrayArgument sources(fcinfo, 1, "sources");
   ArrayArgument targets(fcinfo, 2, "targets");
   ArrayArgument edge_labels(fcinfo, 3, "edge_labels");
   ArrayArgument node_ids(fcinfo, 4, "node_ids");
-  const bool drop_loops = PG_GETARG_BOOL(5);
+  const ged::ReadOptions options{.drop_loops = option_of(fcinfo, 5), .merge_parallel = option_of(fcinfo, 7)};
+  const ged::Declaration declaration{.directed = option_of(fcinfo, 6), .without_edge_labels = "edge_labels => NULL",
+      .hint_on_ids = node_ids.is_given() ? "" : "Nodes are numbered from 0, unless node_ids gives their ids."};
   return guarded([&] {
     targets.expect_size_of(sources);
     if (edge_labels.is_given()) edge_labels.expect_size_of(sources);
     if (node_ids.is_given()) node_ids.expect_size_of(node_labels);
-    ged::NamedBuilder builder(
-        {.drop_loops = drop_loops}, "edge_labels => NULL",
-        node_ids.is_given() ? "" : "Nodes are numbered from 0, unless node_ids gives their ids.");
+    ged::NamedBuilder builder(options, declaration);
     for (int node = 0; node < node_labels.size(); ++node) {
-      builder.add_node(node_ids.is_given() ? node_ids.next_id() : std::to_string(node), node_labels.next_label());
+      builder.add_node(node_ids.is_given() ? node_ids.next_id() : int64_t{node}, node_labels.next_label());
     }
     for (int edge = 0; edge < sources.size(); ++edge) {
       builder.add_edge(sources.next_id(), targets.next_id(),
-                       edge_labels.is_given() ? edge_labels.next_label() : ged::Attributes());
+                       edge_labels.is_given() ? edge_labels.next_label() : ged::Description());
     }
     return graph_datum(ged::encode(builder.finish().graph));
   });

@@ -20,8 +20,7 @@ Datum graph_of_xml(FunctionCallInfo fcinfo, decltype(ged::parse_graphml) parse) 
       throw ged::Error(ged::ErrorKind::limit_exceeded, "XML document is longer than 128 MB");
     }
     const std::string_view text = as_utf8(content);
-    options.node_label = as_utf8(options.node_label);
-    options.edge_label = as_utf8(options.edge_label);
+    options = in_utf8(options);
     const auto read = [&] {
       const ged::RemarkedGraph result = parse(text, options);
       check_utf8(result.graph, ged::ErrorKind::bad_text);

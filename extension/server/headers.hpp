@@ -92,6 +92,7 @@ extern "C" {
 #include "utils/timestamp.h"
 #include "utils/tuplesort.h"
 #include "utils/tuplestore.h"
+#include "utils/uuid.h"
 #include "utils/varlena.h"
 }
 

@@ -1,5 +1,7 @@
 #include "extension/type/node_link.hpp"
 
+#include <charconv>
+
 #include "extension/server/datum.hpp"
 
 // The tree is built directly: pushJsonbValue takes several times the memory, and the time to free that
@@ -18,13 +20,60 @@ JsonbValue string_of(std::string_view text) {
   return value;
 }
 
-// Keys are listed in jsonb's order: by length, then by bytes.
-JsonbValue object_of(std::initializer_list<std::pair<std::string_view, JsonbValue>> members) {
-  JsonbValue value{jbvObject, {}};
-  value.val.object = {ged::count_of(members), allocate<JsonbPair>(members.size())};
-  std::ranges::transform(members, value.val.object.pairs, [](const auto& member) {
-    return JsonbPair{string_of(member.first), member.second, 0};
+JsonbValue text_value(std::string_view utf8) { return string_of(in_database_encoding(utf8)); }
+
+JsonbValue boolean_of(bool truth) {
+  JsonbValue value{jbvBool, {}};
+  value.val.boolean = truth;
+  return value;
+}
+
+JsonbValue number_of(Numeric number) {
+  JsonbValue value{jbvNumeric, {}};
+  value.val.numeric = number;
+  return value;
+}
+
+// Wrapping the parsed value in an array unpacks it into a tree.
+JsonbValue parsed(std::string_view json) {
+  const std::string_view text = in_database_encoding(json);
+  Jsonb* packed = DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(pnstrdup(text.data(), text.size()))));
+  JsonbValue value;
+  if (JsonbExtractScalar(&packed->root, &value)) return value;
+  JsonbToJsonbValue(packed, &value);
+  JsonbParseState* state = nullptr;
+  pushJsonbValue(&state, WJB_BEGIN_ARRAY, nullptr);
+  pushJsonbValue(&state, WJB_ELEM, &value);
+  return pushJsonbValue(&state, WJB_END_ARRAY, nullptr)->val.array.elems[0];
+}
+
+JsonbValue value_of(const ged::Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return text_value(*text);
+  if (const auto* json = std::get_if<ged::JsonText>(&value)) return parsed(json->text);
+  if (const auto* integer = std::get_if<int64_t>(&value)) return number_of(int64_to_numeric(*integer));
+  if (const auto* truth = std::get_if<bool>(&value)) return boolean_of(*truth);
+  char digits[32] = {};
+  std::to_chars(digits, std::end(digits) - 1, *std::get_if<double>(&value), std::chars_format::scientific);
+  return number_of(DatumGetNumeric(
+      DirectFunctionCall3(numeric_in, CStringGetDatum(digits), ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1))));
+}
+
+JsonbValue object_of(std::initializer_list<std::pair<std::string_view, JsonbValue>> members,
+                     const ged::Attributes& attributes = ged::Annotations::kNoAttributes) {
+  const size_t size = members.size() + attributes.size();
+  auto* const pairs = allocate<JsonbPair>(size);
+  JsonbPair* end = pairs;
+  for (const auto& [key, member] : members) *end++ = {string_of(key), member, 0};
+  for (const auto& [name, attribute] : attributes) {
+    CHECK_FOR_INTERRUPTS();
+    *end++ = {text_value(name), value_of(attribute), 0};
+  }
+  // jsonb orders keys by length, then by bytes.
+  std::ranges::sort(pairs, end, {}, [](const JsonbPair& pair) {
+    return std::pair(pair.key.val.string.len, std::string_view(pair.key.val.string.val, pair.key.val.string.len));
   });
+  JsonbValue value{jbvObject, {}};
+  value.val.object = {static_cast<int>(size), pairs};
   return value;
 }
 
@@ -41,24 +90,25 @@ JsonbValue array_of(int count, ElementAt element_at) {
 
 }  // namespace
 
-Datum node_link_of(const ged::Graph& graph) {
-  const JsonbValue* ids = array_of(graph.node_count(), [](int node) {
-                            JsonbValue id{jbvNumeric, {}};
-                            id.val.numeric = int64_to_numeric(node);
-                            return id;
-                          }).val.array.elems;
+Datum node_link_of(const ged::Graph& graph, const ged::Annotations& annotations) {
+  const JsonbValue* ids = array_of(graph.node_count(), [&](int node) {
+    return annotations.names.empty() ? number_of(int64_to_numeric(node)) : value_of(annotations.names[node]);
+  }).val.array.elems;
   const JsonbValue nodes = array_of(graph.node_count(), [&](int node) {
-    return object_of({{"id", ids[node]}, {"label", string_of(in_database_encoding(graph.name_of(node)))}});
+    return object_of({{"id", ids[node]}, {"label", text_value(graph.name_of(node))}}, annotations.of_node(node));
   });
   const JsonbValue links = array_of(graph.edge_count(), [&](int number) {
     const ged::Edge& edge = graph.edges[number];
-    const JsonbValue label = string_of(in_database_encoding(graph.edge_names[edge.label]));
-    return object_of({{"label", label}, {"source", ids[edge.low]}, {"target", ids[edge.high]}});
+    const JsonbValue label = text_value(graph.edge_names[edge.label]);
+    return object_of({{"label", label}, {"source", ids[edge.source()]}, {"target", ids[edge.target()]}}, annotations.of_edge(number));
   });
-  JsonbValue no{jbvBool, {}};
-  no.val.boolean = false;
-  JsonbValue root = object_of(
-      {{"graph", object_of({})}, {"links", links}, {"nodes", nodes}, {"directed", no}, {"multigraph", no}});
+  JsonbValue root = object_of({{"graph", object_of({}, annotations.graph)}, {"links", links}, {"nodes", nodes},
+                               {"directed", boolean_of(graph.directed)}, {"multigraph", boolean_of(false)}});
+  return JsonbPGetDatum(JsonbValueToJsonb(&root));
+}
+
+Datum jsonb_of(const ged::Attributes& attributes) {
+  JsonbValue root = object_of({}, attributes);
   return JsonbPGetDatum(JsonbValueToJsonb(&root));
 }
 

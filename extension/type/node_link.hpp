@@ -1,11 +1,14 @@
 #pragma once
 
-#include "core/graph/graph.hpp"
+#include "core/graph/annotations.hpp"
 #include "extension/server/headers.hpp"
 
+// Server side.
 namespace pg_ged {
 
-// Server side. The graph as jsonb in NetworkX's node-link form.
-Datum node_link_of(const ged::Graph& graph);
+// The graph as jsonb in NetworkX's node-link form.
+Datum node_link_of(const ged::Graph& graph, const ged::Annotations& annotations);
+
+Datum jsonb_of(const ged::Attributes& attributes);
 
 }  // namespace pg_ged

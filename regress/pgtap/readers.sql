@@ -1,16 +1,5 @@
 \ir setup.psql
 
-CREATE FUNCTION hint_of(query text) RETURNS text LANGUAGE plpgsql AS $$
-DECLARE
-  hint text;
-BEGIN
-  EXECUTE 'SELECT ' || query;
-  RETURN 'no error';
-EXCEPTION WHEN data_exception OR program_limit_exceeded THEN
-  GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
-  RETURN SQLERRM || ' / ' || hint;
-END $$;
-
 -- Molblocks
 
 CREATE FUNCTION v2000(name text, atoms text[], bonds int[]) RETURNS text LANGUAGE sql RETURN
@@ -115,10 +104,10 @@ SELECT matches(hint_of($$graphs_from_smi(E'smiles,name\nC,x')$$), 'CSV.*pg_ged_l
 SELECT matches(hint_of($$graphs_from_smi(E'old_smiles new_smiles\nC N')$$), 'several.*smiles_column');
 
 SELECT results_eq(
-  $$SELECT line, name, properties, graph, left(error, 43) FROM graphs_from_gspan(
-      E't # first one * 3\r\nv 1 C\r\n\r\nv 7 O\r\ne 7 1 1\r\ne 1 7 1\r\nt # 2\nv 0 C\ne 0 0 1\nt # 3\nv 0\nt # -1\n')$$,
+  $$SELECT line, name, properties, graph_strip(graph), left(error, 43) FROM graphs_from_gspan(
+      E't # first one * 3\r\nv 1 C\r\n\r\nv 7 O\r\ne 7 1 1\r\ne 1 7 1\r\nt # 2\nv 0 C\ne 0 4 1\nt # 3\nv 0\nt # -1\n')$$,
   $$VALUES (1, 'first one', '{"support": "3"}'::jsonb, 'CO'::graph, NULL),
-           (7, '2', '{}', NULL, 'line 9: the edge from 0 to 0 is a self-loop'),
+           (7, '2', '{}', NULL, 'line 9: the edge from 0 to 4 refers to node'),
            (10, '3', '{}', '{"nodes": [""]}', NULL)$$, 'a gSpan file');
 
 -- Graphs with attributes
@@ -133,7 +122,7 @@ CREATE TABLE xml AS SELECT
   '<node id="b"><attr name="s"><string><![CDATA[O]]></string></attr></node>'
   '<edge from="a" to="b"><attr name="v"><int>1</int></attr></edge></graph></gxl>' AS gxl;
 
-SELECT is(g, 'CO', how) FROM xml, LATERAL (VALUES
+SELECT is(graph_strip(g), 'CO', how) FROM xml, LATERAL (VALUES
   (graph_from_graphml(graphml(co)), 'GraphML with a default, a number, and an edge before its nodes'),
   (graph_from_graphml(U&'\FEFF' || '<?xml version="1.0" encoding="UTF-16"?>' || graphml(co)), 'text is already decoded'),
   (graph_from_graphml(graphml(co || repeat(' ', 300000))), 'a document large enough for a child process'),
@@ -152,7 +141,7 @@ SELECT is(g, 'CO', how) FROM xml, LATERAL (VALUES
   (graph_from_arrays('{C,O}', '{70,9}', '{9,9}', '{1,2}', node_ids => '{70,9}', drop_loops => true), 'arrays with ids')
 ) AS readings (g, how);
 CREATE FUNCTION gxl_node(value text) RETURNS text LANGUAGE sql RETURN
-  format('<gxl><graph><node id="a"><attr name="label">%s</attr></node></graph></gxl>', value);
+  format('<gxl><graph edgemode="undirected"><node id="a"><attr name="label">%s</attr></node></graph></gxl>', value);
 SELECT is(label, meant, value) FROM (VALUES
   ('<float>+1.0</float>', '1'),
   ('<int>+007</int>', '7'),
@@ -164,16 +153,14 @@ SELECT is(label, meant, value) FROM (VALUES
   ('<string><!-- &#0; --><![CDATA[&#0;]]>&#x41;</string>', '&#0;A')) AS spellings (value, meant),
   graph_nodes(graph_from_gxl(gxl_node(value)));
 SELECT is(graph_from_arrays('{C}', NULL, NULL, NULL), 'C', 'array_agg of no edges');
-SELECT is(graph_from_gxl(gxl, '', ''), '{"nodes": ["", ""], "edges": [[0, 1]]}', 'unlabelled on purpose') FROM xml;
-SELECT is(graph_from_gxl(gxl, 'id', ''), '{"nodes": ["a", "b"], "edges": [[0, 1]]}', 'ids as labels') FROM xml;
+SELECT is(graph_strip(graph_from_gxl(gxl, '', '')), '{"nodes": ["", ""], "edges": [[0, 1]]}', 'unlabelled on purpose') FROM xml;
+SELECT is(graph_strip(graph_from_gxl(gxl, 'id', '')), '{"nodes": ["a", "b"], "edges": [[0, 1]]}', 'ids as labels') FROM xml;
 
 SELECT matches(hint_of(query), cause, cause) FROM xml, LATERAL (VALUES
   (format('graph_from_gxl(%L)', gxl), 'node a has no attribute "label", only "s" / .*node_label => '''''),
   (format('graph_from_gxl(%L, ''s'', ''w'')', gxl), 'from a to b has no attribute "w", only "v" / .*edge_label'),
-  (format('graph_from_gxl(%L, ''s'')', replace(gxl, 'edgemode="undirected"', '')), 'no edgemode.*undirected => true'),
   (format('graph_from_graphml(%L)', gxl), 'root element is <gxl>.*graph_from_gxl'),
-  (format('graph_from_graphml(%L)', graphml(co, 'directed')), 'directed.*undirected => true'),
-  (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="b"/>')), 'self-loop.*drop_loops => true'),
+  (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="a" directed="true"/>')), 'both.*undirected => true'),
   (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="a"/>')), 'two labels.*edge_label => '''''),
   (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="z"/>')), 'node z, which is not declared'),
   (format('graph_from_graphml(%L)', graphml(co || '<node id="a"/>')), 'two nodes have the id a'),
@@ -187,7 +174,7 @@ SELECT matches(hint_of(query), cause, cause) FROM xml, LATERAL (VALUES
   (format('graph_from_graphml(%L)', graphml('<node id="&#x100000041;"/>')), '0041;" is no character'),
   (format('graph_from_graphml(%L)', graphml('<locator xlink:href="b.xml"/>')), 'only a <locator>'),
   (format('graph_from_gxl(%L)', gxl_node('<seq/>')), 'several values'),
-  ($$graph_from_json('{"directed": true, "nodes": [], "links": []}')$$, 'directed.*undirected => true'),
+  ($$graph_from_json('{"directed": "no", "nodes": [], "links": []}')$$, 'true or false for "directed"'),
   ($$graph_from_json('{"nodes": [{"id": 1}], "links": [{"source": 1, "target": "1"}]}')$$, 'node "1", which is not'),
   ($$graph_from_json('{"nodes": [{"id": 1, "label": [2]}], "links": []}')$$, 'several values'),
   ($$graph_from_json('{"nodes": ["C"], "edges": []}')$$, 'not an object.*cast to graph'),

@@ -7,7 +7,6 @@ SELECT is(E'\uFEFF {"nodes": ["C"]}\r\n'::graph, 'C', 'a byte order mark and lin
 SELECT is((SELECT label FROM graph_nodes(jsonb_build_object('nodes', ARRAY[E'"\\\n''é😀'])::graph::text::graph)),
           E'"\\\n''é😀', 'any label survives the text form');
 
-SELECT throws_ok($$SELECT '{"nodes": ["a"], "edges": [[0, 0]]}'::graph$$, '22P02', 'edge [0, 0] is a self-loop');
 SELECT throws_ok($$SELECT '{"nodes": ["a"], "edges": [[0, 1]]}'::graph$$, '22P02',
                  'edge [0, 1] refers to a node that does not exist');
 SELECT throws_ok($$SELECT ('{"nodes": ' || repeat('[', 1000000))::graph$$, '22P02', NULL, 'deep nesting');
@@ -20,8 +19,8 @@ SELECT is(try_graph(repeat('C', 200000)), NULL, 'and for one over a limit');
 SELECT is(graph_input_error('{"nodes": 1}'), 'expected an array for "nodes", found the number 1', 'the reason');
 SELECT is(graph_input_error('{"nodes": []}'), NULL, 'a good value has none');
 
-SELECT results_eq($$SELECT * FROM graph_nodes('OC#N')$$, $$VALUES (0, 'O'), (1, 'C'), (2, 'N')$$, 'nodes');
-SELECT results_eq($$SELECT * FROM graph_edges('OC#N')$$, $$VALUES (0, 1, '1'), (1, 2, '3')$$, 'edges');
+SELECT results_eq($$SELECT node, label FROM graph_nodes('OC#N')$$, $$VALUES (0, 'O'), (1, 'C'), (2, 'N')$$, 'nodes');
+SELECT results_eq($$SELECT source, target, label FROM graph_edges('OC#N')$$, $$VALUES (0, 1, '1'), (1, 2, '3')$$, 'edges');
 SELECT is(graph_to_json('C=O'), '{"directed": false, "multigraph": false, "graph": {},
   "nodes": [{"id": 0, "label": "C"}, {"id": 1, "label": "O"}], "links": [{"source": 0, "target": 1, "label": "2"}]}',
   'node-link form');

@@ -2,9 +2,66 @@
 
 -- The type
 
+COMMENT ON TYPE graph IS 'a labelled graph, perhaps with directions, names and attributes, written as JSON or SMILES';
+
+-- Hash indexes and partitions refer to this function by its OID, so they keep working.
+ALTER FUNCTION graph_hash(graph) RENAME TO graph_hash_stored;
+CREATE FUNCTION graph_hash(g graph) RETURNS uuid
+  AS 'MODULE_PATHNAME', 'graph_identity_hash' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION graph_hash IS 'equal for graphs that differ only in names and numbering';
+CREATE FUNCTION graph_strip(g graph, keep text[] DEFAULT '{}') RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION graph_strip IS 'the graph without its names, and without the attributes that are not listed';
+CREATE FUNCTION graph_is_directed(g graph) RETURNS boolean
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION graph_is_directed IS 'whether the edges have directions';
+
+DROP FUNCTION graph_nodes, graph_edges;
+CREATE FUNCTION graph_nodes(g graph)
+  RETURNS TABLE (node integer, label text, name text, attributes jsonb)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
+COMMENT ON FUNCTION graph_nodes IS 'the nodes, numbered from 0, with their labels, names and attributes';
+CREATE FUNCTION graph_edges(g graph)
+  RETURNS TABLE (source integer, target integer, label text, attributes jsonb)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
+COMMENT ON FUNCTION graph_edges IS 'the edges, with their labels and attributes';
+
 -- Molecules
 
 -- Readers
+
+DROP FUNCTION graph_from_json, graph_from_graphml, graph_from_gxl, graph_from_gspan, graph_from_arrays, graphs_from_gspan;
+CREATE FUNCTION graph_from_json(content jsonb, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_json IS 'a graph in NetworkX node-link form';
+CREATE FUNCTION graph_from_graphml(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_graphml IS 'the graph in a GraphML document';
+CREATE FUNCTION graph_from_gxl(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_gxl IS 'the graph in a GXL document';
+CREATE FUNCTION graph_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
+    directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION graph_from_gspan IS 'one graph in gSpan text';
+CREATE FUNCTION graph_from_arrays(node_labels text[], sources bigint[], targets bigint[],
+    edge_labels text[] DEFAULT NULL, node_ids bigint[] DEFAULT NULL, drop_loops boolean DEFAULT false,
+    directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION graph_from_arrays IS 'a graph from the columns of a node table and an edge table';
+CREATE FUNCTION graphs_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
+    directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its graph or why it has none';
 
 -- Distances and the index
 

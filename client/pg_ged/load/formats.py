@@ -16,7 +16,8 @@ from . import Refusal
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 MOLECULE_OPTIONS = ("hydrogens", "charges", "largest_fragment")
 TABLE_OPTIONS = (*MOLECULE_OPTIONS, "smiles_column", "name_column")
-ATTRIBUTE_OPTIONS = ("node_label", "edge_label", "undirected", "drop_loops")
+ATTRIBUTE_OPTIONS = ("node_label", "edge_label", "undirected", "drop_loops", "merge_parallel")
+GSPAN_OPTIONS = ("edge_labels", "drop_loops", "directed", "merge_parallel")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ FORMATS = {
     "smi": Format("graphs_from_smi", TABLE_OPTIONS, (".smi", ".smiles", ".cxsmiles", ".ism"), lambda *_: True, True),
     "csv": Format("graphs_from_smi", TABLE_OPTIONS, (".csv", ".tsv"), lambda *_: True, True),
     "sdf": Format("graphs_from_sdf", MOLECULE_OPTIONS, (".sdf", ".sd", ".mol"), lambda last, _: last.startswith("$$$$")),
-    "gspan": Format("graphs_from_gspan", ("edge_labels", "drop_loops"), (".gspan",), lambda _, line: line.startswith("t ")),
+    "gspan": Format("graphs_from_gspan", GSPAN_OPTIONS, (".gspan",), lambda _, line: line.startswith("t ")),
     "graphml": Format("graph_from_graphml", ATTRIBUTE_OPTIONS, (".graphml",)),
     "gxl": Format("graph_from_gxl", ATTRIBUTE_OPTIONS, (".gxl",)),
     "json": Format("graph_from_json", ATTRIBUTE_OPTIONS, (".json",)),

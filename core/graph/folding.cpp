@@ -1,0 +1,216 @@
+#include "core/graph/folding.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/graph/annotations.hpp"
+
+namespace ged {
+namespace {
+
+// Bytes that are in no UTF-8 text. In a label's name, they come before its other parts and before the attributes.
+constexpr char kDirectedMark = '\xfc';
+constexpr char kUndirectedMark = '\xfd';
+constexpr char kAbsentMark = '\xfe';
+constexpr char kAttributesMark = '\xff';
+
+int place_of(std::string_view name, const std::vector<std::string>& names) {
+  const auto found = std::lower_bound(names.begin(), names.end(), name);
+  return found != names.end() && *found == name ? static_cast<int>(found - names.begin()) : kNone;
+}
+
+void take_wanted(std::string_view& in, const std::vector<std::string>& wanted, Elements& elements) {
+  elements.attributes.clear();
+  elements.values.clear();
+  elements.first_attribute.assign(elements.labels.size() + 2, 0);
+  int name = kNone;
+  const auto start = [&](std::string_view next) { name = place_of(next, wanted); };
+  // Two passes of a counting sort; counts go two places up, as in Graph::link.
+  std::string_view again = in;
+  take_attributes(in, count_of(elements.labels), start, [&](int element, std::string_view /*stored*/) {
+    elements.first_attribute[element + 2] += static_cast<int>(name != kNone);
+  });
+  std::partial_sum(elements.first_attribute.begin(), elements.first_attribute.end(), elements.first_attribute.begin());
+  elements.attributes.resize(elements.first_attribute.back());
+  if (elements.attributes.empty()) return;
+  take_attributes(again, count_of(elements.labels), start, [&](int element, std::string_view stored) {
+    if (name == kNone) return;
+    elements.attributes[elements.first_attribute[element + 1]++] = {
+        name, number_in(stored), static_cast<uint32_t>(elements.values.size()), static_cast<uint32_t>(stored.size())};
+    elements.values += stored;
+  });
+}
+
+// Names the combinations of parts that a graph has, and numbers the distinct ones in the order of their names.
+class FoldedLabels {
+ public:
+  void start(const Elements& first, const Elements& second, bool directed) {
+    elements_ = {&first, &second};
+    directed_ = directed;
+    entries_.clear();
+    names_.clear();
+  }
+
+  void add(Folding::Parts parts) {
+    poll();
+    const size_t start = names_.size();
+    append_label(parts, 0);
+    const bool is_arc = directed_ && elements_[0] == elements_[1];
+    if (parts[1] != kNone || is_arc) {
+      names_ += directed_ ? kDirectedMark : kUndirectedMark;
+      append_label(parts, 1);
+    }
+    for (int part = 0; part < 2; ++part) {
+      if (parts[part] == kNone) continue;
+      for (const auto& attribute : elements_[part]->attributes_of(parts[part])) {
+        names_ += kAttributesMark;
+        put_count(names_, 2 * attribute.name + part);
+        names_ += elements_[part]->value_of(attribute);
+      }
+    }
+    entries_.push_back({start, names_.size() - start, parts, count_of(entries_)});
+  }
+
+  // Returns the label of each combination, in the order in which they were added.
+  const std::vector<int>& finish(Dictionary& dictionary, std::vector<Folding::Parts>& parts) {
+    const auto name_of = [&](const Entry& entry) {
+      poll();
+      return std::string_view(names_.data() + entry.start, entry.size);
+    };
+    std::ranges::sort(entries_, {}, name_of);
+    dictionary.clear();
+    parts.clear();
+    labels_.resize(entries_.size());
+    for (const Entry& entry : entries_) {
+      if (parts.empty() || name_of(entry) != dictionary[dictionary.size() - 1]) {
+        dictionary.append(name_of(entry));
+        parts.push_back(entry.parts);
+      }
+      labels_[entry.number] = dictionary.size() - 1;
+    }
+    return labels_;
+  }
+
+  bool is_large() const { return names_.capacity() + entries_.capacity() * sizeof(Entry) > (1 << 16); }
+
+ private:
+  struct Entry {
+    size_t start;
+    size_t size;
+    Folding::Parts parts;
+    int number;
+  };
+
+  void append_label(Folding::Parts parts, int part) {
+    if (parts[part] == kNone) {
+      names_ += kAbsentMark;
+    } else {
+      names_ += elements_[part]->label_names[elements_[part]->labels[parts[part]]];
+    }
+  }
+
+  std::array<const Elements*, 2> elements_{};
+  bool directed_ = false;
+  std::vector<Entry> entries_;
+  std::string names_;
+  std::vector<int> labels_;
+};
+
+void fold_nodes(const Graph& graph, Folding& folding, FoldedLabels& labels, Graph& folded) {
+  std::vector<int>& loops = folded.labels;
+  loops.assign(graph.node_count(), kNone);
+  for (int edge = 0; graph.has_loops && edge < graph.edge_count(); ++edge) {
+    if (graph.edges[edge].is_loop()) loops[graph.edges[edge].low] = edge;
+  }
+  labels.start(folding.nodes, folding.edges, graph.directed);
+  for (int node = 0; node < graph.node_count(); ++node) labels.add({node, loops[node]});
+  folded.labels = labels.finish(folded.node_names, folding.node_parts);
+}
+
+void fold_edges(const Graph& graph, Folding& folding, FoldedLabels& labels, Graph& folded) {
+  labels.start(folding.edges, folding.edges, graph.directed);
+  folded.edges.clear();
+  for (int number = 0; number < graph.edge_count(); ++number) {
+    const Edge& edge = graph.edges[number];
+    if (edge.is_loop()) continue;
+    Folding::Parts from_low{kNone, kNone};
+    from_low[static_cast<int>(edge.descends)] = number;
+    const Edge& next = graph.edges[std::min(number + 1, graph.edge_count() - 1)];
+    if (&next != &edge && next.low == edge.low && next.high == edge.high) from_low[1] = ++number;
+    folded.edges.push_back({edge.low, edge.high, kNone});
+    labels.add(from_low);
+    if (graph.directed) labels.add({from_low[1], from_low[0]});
+  }
+  auto label = labels.finish(folded.edge_names, folding.edge_parts).begin();
+  folded.mirrors.resize(graph.directed ? folded.edge_names.size() : 0);
+  for (Edge& edge : folded.edges) {
+    edge.label = *label++;
+    if (!graph.directed) continue;
+    folded.mirrors[edge.label] = *label;
+    folded.mirrors[*label++] = edge.label;
+  }
+}
+
+}  // namespace
+
+AttributeNames all_attributes_of(const Graph& graph) {
+  AttributeNames names;
+  std::string_view in = graph.annotations;
+  for (const auto& part : {std::pair(&names.nodes, graph.node_count()), {&names.edges, graph.edge_count()}}) {
+    take_attributes(
+        in, part.second, [&](std::string_view name) { part.first->emplace_back(name); }, [](int, std::string_view) {});
+  }
+  return names;
+}
+
+void Folding::take_elements(const Graph& graph, const AttributeNames& attributes) {
+  directed = graph.directed;
+  nodes.label_names = graph.node_names;
+  nodes.labels = graph.labels;
+  edges.label_names = graph.edge_names;
+  edges.labels.resize(graph.edges.size());
+  std::ranges::transform(graph.edges, edges.labels.begin(), &Edge::label);
+  std::string_view in = attributes.empty() ? std::string_view() : graph.annotations;
+  take_wanted(in, attributes.nodes, nodes);
+  if (attributes.edges.empty()) in = {};
+  take_wanted(in, attributes.edges, edges);
+}
+
+void Folding::take_plain(const Graph& graph) {
+  take_elements(graph, {});
+  const auto find_examples = [](const Elements& elements, std::vector<Parts>& parts) {
+    parts.assign(elements.label_names.size(), {0, kNone});
+    for (int element = 0; element < count_of(elements.labels); ++element) parts[elements.labels[element]][0] = element;
+  };
+  find_examples(nodes, node_parts);
+  find_examples(edges, edge_parts);
+}
+
+bool needs_folding(const Graph& graph, const AttributeNames& attributes) {
+  bool needs = !graph.is_simple();
+  if (needs || attributes.empty()) return needs;
+  std::string_view in = graph.annotations;
+  for (const auto& part : {std::pair(&attributes.nodes, graph.node_count()), {&attributes.edges, graph.edge_count()}}) {
+    take_attributes(
+        in, part.second, [&](std::string_view name) { needs |= place_of(name, *part.first) != kNone; },
+        [](int, std::string_view) {});
+    if (needs) break;
+  }
+  return needs;
+}
+
+void fold(const Graph& graph, const AttributeNames& attributes, Graph& folded) {
+  // Allocating would take as long as folding a small graph does.
+  thread_local FoldedLabels kept;
+  FoldedLabels labels = std::move(kept);
+  if (folded.folding.use_count() != 1) folded.folding = std::make_shared<Folding>();
+  folded.folding->take_elements(graph, attributes);
+  fold_nodes(graph, *folded.folding, labels, folded);
+  fold_edges(graph, *folded.folding, labels, folded);
+  folded.link();
+  if (!labels.is_large()) kept = std::move(labels);
+}
+
+std::string_view without_attributes(std::string_view name) { return name.substr(0, name.find(kAttributesMark)); }
+
+}  // namespace ged
