@@ -116,7 +116,9 @@ void NamedBuilder::add_edge(const Value& from, const Value& to, Description desc
     throw Error(ErrorKind::bad_text, edge() + " is given two labels, " + quote(earlier->label) + " and " + quote(label),
                 how_to_merge + ", or " + declaration_.without_edge_labels + " for no labels.");
   }
-  if (declaration_.multigraph || earlier->has_other_attributes) {
+  if (options_.undirected && !declaration_.multigraph) {
+    if (earlier->has_other_attributes && remark_.empty()) remark_ = edge() + " merges with an earlier one, whose attributes are kept";
+  } else if (declaration_.multigraph || earlier->has_other_attributes) {
     throw Error(ErrorKind::bad_text,
                 edge() + (declaration_.multigraph ? " is parallel to another" : " is given twice, with different attributes"),
                 how_to_merge + ".");
