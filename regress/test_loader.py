@@ -156,4 +156,4 @@ def test_files_as_their_tools_wrote_them(load, db):
     assert load(*others).stdout.count("pass --node-label") == len(others)
     assert ", 0 rejected" in load(*molecules, *others, "--node-label", "", "--edge-label", "", "--undirected").stderr
     assert "105 loaded" in load(folder / "AIDS_query100.txt", folder / "graph.data.5", "--format", "gspan", "--append").stderr
-    assert db.rows("SELECT count(*), count(DISTINCT graph_canonical(g)) FROM t WHERE file LIKE '%karate%'") == [(3, 1)]
+    assert db.rows("SELECT count(*), count(DISTINCT graph_hash(graph_strip(g))) FROM t WHERE file LIKE '%karate%'") == [(3, 1)]
