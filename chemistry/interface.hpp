@@ -1,9 +1,8 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "protocol/task.hpp"
 
-// What pg_ged.so knows of the chemistry module, which it loads on first use.
+// What pg_ged.so knows of the chemistry module.
 namespace ged {
 
 enum class Notation : char { smiles, molblock };
@@ -15,9 +14,13 @@ struct MoleculeOptions {
   bool largest_fragment = false;
 };
 
-// The reply (core/formats/reply.hpp) holds an encoded graph.
-using ReadMolecule = void(std::string_view text, MoleculeOptions options, std::string& reply);
+// Its result is an encoded graph.
+inline constexpr TaskName kReadMolecule{"pg_ged_chemistry", "pg_ged_read_molecule_task"};
+
+inline std::string molecule_request(std::string_view text, MoleculeOptions options) {
+  return Packer().value(options).text(text).finish();
+}
 
 }  // namespace ged
 
-extern "C" [[gnu::visibility("default")]] ged::ReadMolecule pg_ged_read_molecule;
+extern "C" [[gnu::visibility("default")]] ged::Task pg_ged_read_molecule_task;

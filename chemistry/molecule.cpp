@@ -181,7 +181,10 @@ Molecule parse(const std::string& text, const MoleculeOptions& options) {
 }  // namespace
 }  // namespace ged
 
-void pg_ged_read_molecule(std::string_view text, ged::MoleculeOptions options, std::string& reply) {
-  reply =
-      ged::reply_of([&] { return ged::encode(ged::to_graph(*ged::parse(std::string(text), options), options)); });
+void pg_ged_read_molecule_task(std::string_view request, std::string& reply) {
+  reply = ged::reply_of([&] {
+    ged::Unpacker parts(request);
+    const auto options = parts.value<ged::MoleculeOptions>();
+    return ged::encode(ged::to_graph(*ged::parse(std::string(parts.text()), options), options));
+  });
 }

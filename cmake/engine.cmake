@@ -3,3 +3,10 @@ file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp engine/training/*.cpp gp
 add_executable(pg_ged_engine ${engine_sources})
 target_link_libraries(pg_ged_engine PRIVATE ged_core ged_cuda Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS pg_ged_engine DESTINATION ${pg_pkglibdir})
+
+add_executable(pg_ged_tasks tasks/main.cpp)
+target_link_libraries(pg_ged_tasks PRIVATE ged_core ${CMAKE_DL_LIBS})
+install(TARGETS pg_ged_tasks DESTINATION ${pg_pkglibdir})
+if(TARGET pg_ged)
+  add_dependencies(pg_ged pg_ged_tasks)
+endif()

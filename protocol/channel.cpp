@@ -2,10 +2,14 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace ged::job {
 namespace {
+
+// So much of a payload goes with its header, so that a short message wakes the reader once.
+constexpr size_t kMostJoinedBytes = 64 << 10;
 
 struct MessageHeader {
   MessageType type;
@@ -35,13 +39,15 @@ void Channel::read_all(std::span<char> bytes) {
 
 void Channel::send(MessageType type, std::string_view text, std::string_view payload) {
   const MessageHeader header{type, static_cast<uint32_t>(text.size()), payload.size()};
-  write_all(std::string(reinterpret_cast<const char*>(&header), sizeof header).append(text));
-  write_all(payload);
+  const std::string_view start = payload.substr(0, kMostJoinedBytes);
+  write_all(std::string(reinterpret_cast<const char*>(&header), sizeof header).append(text).append(start));
+  write_all(payload.substr(start.size()));
 }
 
-Message Channel::receive() {
+Message Channel::receive(size_t most_bytes) {
   MessageHeader header{};
   read_all({reinterpret_cast<char*>(&header), sizeof header});
+  if (std::max<uint64_t>(header.text_bytes, header.payload_bytes) > most_bytes) throw ChannelClosed{};
   Message message{header.type, std::string(header.text_bytes, 0), std::string(header.payload_bytes, 0)};
   read_all(message.text);
   read_all(message.payload);

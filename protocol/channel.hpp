@@ -5,25 +5,29 @@
 #include <string>
 #include <string_view>
 
-// What a background worker and its engine say to each other. The worker sends `start`, and after that
-// only answers `read`; so neither waits to write while the other does.
+// What a process of the server and its child say to each other. A worker sends its engine `start`, and after that
+// only answers `read`. A backend sends pg_ged_tasks one `task` at a time. So neither waits to write while the other
+// does.
 namespace ged::job {
 
 // The server may still run a library that an upgrade has replaced, together with the engine.
 inline constexpr int kProtocolVersion = 2;
 
 enum class MessageType : uint32_t {
-  start,   // text: protocol, settings, checkpoint and progress
-  read,    // text: input and chunk
-  chunk,   // payload: the chunk
-  status,  // text: device, cpu_reason, progress, checkpoint and seconds; payload: rows in COPY's text format
-  done,    // as status, but the payload is a model, if any
-  error,   // text: kind, message and hint
+  start,       // text: protocol, settings, checkpoint and progress
+  read,        // text: input and chunk
+  chunk,       // payload: the chunk
+  status,      // text: device, cpu_reason, progress, checkpoint and seconds; payload: rows in COPY's text format
+  done,        // as status, but the payload is a model, if any
+  error,       // text: kind, message and hint
+  task,        // text: packs the version, module, function and seconds; payload: the request
+  reply,       // payload: the task's reply
+  last_reply,  // as reply, from a child that is about to exit
 };
 
 struct Message {
   MessageType type;
-  std::string text;  // JSON
+  std::string text;  // JSON, in the messages of a job
   std::string payload;
 };
 
@@ -35,7 +39,8 @@ class Channel {
   virtual ~Channel() = default;
 
   void send(MessageType type, std::string_view text, std::string_view payload = {});
-  Message receive();
+  // A longer message closes the channel.
+  Message receive(size_t most_bytes = SIZE_MAX);
 
  protected:
   explicit Channel(int socket) : socket_(socket) {}

@@ -1,9 +1,7 @@
 """The readers against what RDKit and NetworkX write, and against hostile documents."""
 
 import json
-import os
 import random
-import signal
 from pathlib import Path
 
 import networkx
@@ -11,17 +9,11 @@ import psycopg2
 import pytest
 from rdkit import Chem, RDLogger
 
+from regress.workload import TANGLE, children_of
 from scripts.session import Session
 
 NCI = Path("/usr/share/RDKit/Data/NCI/first_5K.smi")
 RDLogger.DisableLog("rdApp.*")
-# RDKit's search for a Kekulé structure of this takes exponential time.
-TANGLE = "*nn5cn3n*c**cc***ccn*n*c*5*ncnc*n**nnc*0*2c*0nc*4n*c1ccnn4c2nnc***3c*n1n"
-
-
-def children_of(db):
-    backend = db.value("SELECT pg_backend_pid()")
-    return [int(pid) for pid in Path(f"/proc/{backend}/task/{backend}/children").read_text().split()]
 
 
 @pytest.mark.parametrize("hydrogens", [False, True])
@@ -98,18 +90,6 @@ def test_sql_ascii_database(cluster, db):
     raw = Session(cluster, "bytes")
     raw.rows("CREATE EXTENSION pg_ged")
     assert raw.value("SELECT %s::graph::text::jsonb", '{"nodes": ["é", "\\u6f22"]}') == {"nodes": ["é", "漢"], "edges": []}
-
-
-def test_rdkit_child_lasts_for_the_transaction_and_may_die(db):
-    sdf = (Chem.MolToMolBlock(Chem.MolFromSmiles("CCO")) + "$$$$\n") * 3
-    count = "SELECT count(graph) FROM graphs_from_sdf(%s)"
-    db.rows("BEGIN")
-    assert db.value(count, sdf) == 3
-    (child,) = children_of(db)
-    os.kill(child, signal.SIGKILL)
-    assert db.value(count, sdf) == 3
-    db.rows("COMMIT")
-    assert children_of(db) == []
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 import psycopg2
 import pytest
 
-from regress.workload import wait_until
+from regress.workload import TANGLE, children_of, wait_until
 from scripts.reference import random_graph
 from scripts.session import Session
 
@@ -20,7 +20,7 @@ ENDLESS = [
     "SELECT * FROM hard, ged_path(a, b, effort => 1000000) WHERE name = 'large'",
     "SET LOCAL enable_seqscan = off; SELECT FROM hard WHERE ged_within(a, (SELECT b FROM hard WHERE name = 'dense'), 150)",
     "SELECT count(try_graph(repeat('C1CC1', 1300 - i % 2))) FROM generate_series(1, 1000000) i",
-    "SELECT try_graph('*nn5cn3n*c**cc***ccn*n*c*5*ncnc*n**nnc*0*2c*0nc*4n*c1ccnn4c2nnc***3c*n1n')",
+    f"SELECT try_graph('{TANGLE}')",
 ]
 
 
@@ -39,15 +39,7 @@ def test_statement_timeout(db, statement):
         db.rows(statement)
     db.rows("RESET statement_timeout")
     assert db.value("SELECT 'c1ccccc1CCCCCO'::graph <-> 'c1ccccc1CCCCCN'") == 1
-    backend = db.value("SELECT pg_backend_pid()")
-    assert not [stat for stat in Path("/proc").glob("[0-9]*/stat") if parent_in(stat) == backend]
-
-
-def parent_in(stat):
-    try:
-        return int(stat.read_text().rpartition(")")[2].split()[1])
-    except OSError:
-        return None
+    wait_until(lambda: all(Path(f"/proc/{child}/stat").read_text().split()[2] == "S" for child in children_of(db)))
 
 
 @pytest.mark.parametrize("function, message", [("pg_cancel_backend", "user request"), ("pg_terminate_backend", None)])

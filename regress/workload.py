@@ -19,6 +19,8 @@ SMALL = [smiles for smiles in SMILES if len(smiles) < 26]
 # Long labels make these span pages, while their distances stay quick to solve.
 OVERSIZED = [str(random_graph(9 + 3 * seed, 14 + 5 * seed, seed, 10**6, 255)) for seed in range(4)]
 IDS = 600
+# RDKit's search for a Kekulé structure of this takes exponential time.
+TANGLE = "*nn5cn3n*c**cc***ccn*n*c*5*ncnc*n**nnc*0*2c*0nc*4n*c1ccnn4c2nnc***3c*n1n"
 
 
 def wait_until(condition, seconds=60):
@@ -26,6 +28,11 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.01)
+
+
+def children_of(db):
+    backend = db.connection.get_backend_pid()
+    return [int(pid) for pid in Path(f"/proc/{backend}/task/{backend}/children").read_text().split()]
 
 
 def accepts_connections(cluster):

@@ -108,9 +108,9 @@ class Cluster:
     def log(self) -> Path:
         return self.data / "server.log"
 
-    def start(self) -> None:
+    def start(self, *pg_ctl_options: str | Path) -> None:
         options = f"-c listen_addresses= -c unix_socket_permissions=0700 -p {self.port} -k '{self.host}'"
-        self.installation.run("pg_ctl", "start", "-D", self.data, "-l", self.log, "-o", options)
+        self.installation.run("pg_ctl", "start", "-D", self.data, "-l", self.log, "-o", options, *pg_ctl_options)
 
     def stop(self, mode: str = "immediate") -> None:
         if (self.data / "postmaster.pid").exists():

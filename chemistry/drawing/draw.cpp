@@ -210,6 +210,9 @@ std::string draw_molecules(const Scene& scene) {
 }  // namespace
 }  // namespace ged
 
-void pg_ged_draw_molecules(const ged::Scene& scene, std::string& reply) {
-  reply = ged::reply_of([&] { return ged::draw_molecules(scene); });
+void pg_ged_draw_molecules_task(std::string_view request, std::string& reply) {
+  reply = ged::reply_of([&] {
+    std::array<ged::Graph, 2> graphs;
+    return ged::draw_molecules(ged::scene_in(request, graphs));
+  });
 }

@@ -1,14 +1,34 @@
 #pragma once
 
+#include "core/graph/codec.hpp"
 #include "core/picture/scene.hpp"
+#include "protocol/task.hpp"
 
 // What pg_ged.so knows of the drawing module. It is apart from the chemistry module because it brings
 // font and graphics libraries, which a session that only reads molecules should not have to load.
 namespace ged {
 
-// The reply (core/formats/reply.hpp) holds an SVG document, or nothing if the graphs are not both molecules.
-using DrawMolecules = void(const Scene& scene, std::string& reply);
+// Its result is an SVG document, or nothing if the graphs are not both molecules.
+inline constexpr TaskName kDrawMolecules{"pg_ged_drawing", "pg_ged_draw_molecules_task"};
+
+inline std::string drawing_request(const Scene& scene) {
+  Packer request;
+  // The bindings stop compiling when a scene gains a member that would not be sent.
+  const auto& [sides, mapping, caption] = scene;
+  for (const auto& [graph, nodes, edges] : sides) request.text(encode(*graph)).values(nodes).values(edges);
+  return request.values(mapping).text(caption).finish();
+}
+
+// The scene points to `graphs`.
+inline Scene scene_in(std::string_view request, std::array<Graph, 2>& graphs) {
+  Unpacker parts(request);
+  const auto side = [&](Graph& graph) {
+    decode(parts.text(), graph);
+    return MarkedGraph{&graph, parts.values<Mark>(), parts.values<Mark>()};
+  };
+  return {{side(graphs[0]), side(graphs[1])}, parts.values<int>(), std::string(parts.text())};
+}
 
 }  // namespace ged
 
-extern "C" [[gnu::visibility("default")]] ged::DrawMolecules pg_ged_draw_molecules;
+extern "C" [[gnu::visibility("default")]] ged::Task pg_ged_draw_molecules_task;

@@ -1,10 +1,8 @@
 #include "chemistry/drawing/interface.hpp"
-#include "core/formats/reply.hpp"
 #include "core/picture/dot.hpp"
 #include "core/picture/svg.hpp"
 #include "extension/distances/pair_call.hpp"
-#include "extension/server/child_process.hpp"
-#include "extension/server/optional_module.hpp"
+#include "extension/server/tasks.hpp"
 
 using namespace pg_ged;
 
@@ -19,17 +17,11 @@ std::string svg_of_molecules(const ged::Scene& scene) {
     const ged::Graph& graph = *side.graph;
     if (graph.node_count() > ged::kMostDrawnNodes || graph.edge_count() > 2 * graph.node_count()) return "";
   }
-  static ged::DrawMolecules* draw = nullptr;
-  if (draw == nullptr) draw = load_optional_function<ged::DrawMolecules>("pg_ged_drawing", "pg_ged_draw_molecules");
-  if (draw == nullptr) return "";
-  const auto work = [&] {
-    std::string reply;
-    draw(scene, reply);
-    return ged::open_reply(reply);
-  };
+  if (!is_installed(ged::kDrawMolecules)) return "";
   try {
-    return run_in_child_process(work, "the drawing", kMostDrawingSeconds);
-  } catch (const ged::Error&) {
+    return run_isolated(ged::kDrawMolecules, ged::drawing_request(scene), "the drawing", kMostDrawingSeconds);
+  } catch (const ged::Error& error) {
+    if (error.kind() == ged::ErrorKind::unsupported) throw;
     return "";
   }
 }

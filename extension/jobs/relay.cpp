@@ -1,11 +1,11 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "extension/jobs/engine_process.hpp"
 #include "extension/jobs/relay.hpp"
 #include "extension/jobs/target.hpp"
 #include "extension/jobs/transaction.hpp"
 #include "extension/models/store.hpp"
+#include "extension/server/child_process.hpp"
 #include "extension/server/own_tables.hpp"
 #include "extension/settings.hpp"
 
@@ -20,7 +20,7 @@ struct ClaimLost {};
 
 class Relay {
  public:
-  Relay(const ClaimedJob& job, EngineProcess& engine) : job_(job), engine_(engine) {}
+  Relay(const ClaimedJob& job, ChildProcess& engine) : job_(job), engine_(engine) {}
 
   void run(Checkpoint checkpoint) {
     json settings = json::parse(job_.settings);
@@ -81,7 +81,7 @@ class Relay {
   }
 
   const ClaimedJob& job_;
-  EngineProcess& engine_;
+  ChildProcess& engine_;
   bool is_join_ = false;
   std::optional<std::string> cpu_reason_;  // as last recorded by this run
 };
@@ -89,7 +89,7 @@ class Relay {
 }  // namespace
 
 void relay_job(const ClaimedJob& job, Checkpoint checkpoint) {
-  EngineProcess engine;
+  ChildProcess engine("pg_ged_engine");
   try {
     Relay(job, engine).run(checkpoint);
   } catch (const ClaimLost&) {

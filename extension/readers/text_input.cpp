@@ -2,13 +2,11 @@
 
 #include "core/error.hpp"
 #include "core/formats/lines.hpp"
-#include "core/formats/reply.hpp"
 #include "core/formats/sdf.hpp"
 #include "core/graph/codec.hpp"
 #include "core/graph/json.hpp"
-#include "extension/server/child_process.hpp"
 #include "extension/server/conversions.hpp"
-#include "extension/server/optional_module.hpp"
+#include "extension/server/tasks.hpp"
 
 namespace pg_ged {
 namespace {
@@ -25,59 +23,19 @@ constexpr size_t kMostDirectBytes = 400;
 constexpr int kMostDirectRingDigits = 20;
 constexpr int kMostDirectDummyAtoms = 3;
 
-ged::ReadMolecule& chemistry() {
-  static ged::ReadMolecule* loaded = nullptr;
-  if (loaded == nullptr)
-    loaded = load_optional_function<ged::ReadMolecule>("pg_ged_chemistry", "pg_ged_read_molecule");
-  if (loaded == nullptr) {
-    throw Error(ErrorKind::unsupported, "pg_ged was built without RDKit, so it cannot read molecules",
-                "Install RDKit's development files and build pg_ged again, or give the graph as JSON.");
-  }
-  return *loaded;
+void require_chemistry() {
+  static bool is_present = false;
+  is_present = is_present || is_installed(ged::kReadMolecule);
+  if (is_present) return;
+  throw Error(ErrorKind::unsupported, "pg_ged was built without RDKit, so it cannot read molecules",
+              "Install RDKit's development files and build pg_ged again, or give the graph as JSON.");
 }
 
-std::string chemistry_reply(std::string_view text, ged::MoleculeOptions options) {
-  std::string reply;
-  chemistry()(text, options, reply);
-  return reply;
+std::string read_quick_smiles(std::string_view request) {
+  static ged::Task* task = nullptr;
+  if (task == nullptr) task = &load_task(ged::kReadMolecule);
+  return run_here(*task, request);
 }
-
-// Runs RDKit in a child process. Starting one takes as long as reading ten molecules, so it is kept
-// until the transaction ends.
-class IsolatedChemistry {
- public:
-  static std::optional<std::string> reply(std::string_view text, ged::MoleculeOptions options, int most_seconds) {
-    chemistry();
-    if (current == nullptr) current = call_server([] { return make_in<IsolatedChemistry>(TopTransactionContext); });
-    const std::string request = std::string(reinterpret_cast<const char*>(&options), sizeof options).append(text);
-    // Held here meanwhile, so that a cancellation kills it.
-    std::unique_ptr<ChildProcess> child = std::move(current->child_);
-    std::optional<std::string> answer = child ? child->ask(request, most_seconds) : std::nullopt;
-    // Only the death of a new child is surely this molecule's fault.
-    if (!answer) {
-      child = std::make_unique<ChildProcess>(serve);
-      answer = child->ask(request, most_seconds);
-    }
-    if (answer && ++current->requests_ % kRequestsPerChild != 0) current->child_ = std::move(child);
-    return answer;
-  }
-
-  ~IsolatedChemistry() { current = nullptr; }
-
- private:
-  // Bounds what RDKit leaks on bad input.
-  static constexpr int kRequestsPerChild = 2000;
-
-  static std::string serve(std::string_view request) {
-    ged::MoleculeOptions options;
-    request.copy(reinterpret_cast<char*>(&options), sizeof options);
-    return chemistry_reply(request.substr(sizeof options), options);
-  }
-
-  static inline IsolatedChemistry* current = nullptr;
-  std::unique_ptr<ChildProcess> child_;
-  int64_t requests_ = 0;
-};
 
 [[noreturn]] void refuse(std::string_view smiles, const std::string& cause, const char* hint = "") {
   throw Error(ErrorKind::bad_text, "invalid SMILES " + ged::quote(smiles) + ": " + cause, hint);
@@ -120,10 +78,12 @@ bool is_quick(std::string_view smiles) {
 
 std::string read_smiles(std::string_view smiles, ged::MoleculeOptions options, int most_seconds) {
   check_characters(smiles);
+  require_chemistry();
+  const std::string request = ged::molecule_request(smiles, options);
   try {
-    return is_quick(smiles) ? ged::open_reply(chemistry_reply(smiles, options))
-                            : open_child_reply(IsolatedChemistry::reply(smiles, options, most_seconds),
-                                               "SMILES " + ged::quote(smiles));
+    return is_quick(smiles)
+               ? read_quick_smiles(request)
+               : run_isolated(ged::kReadMolecule, request, "SMILES " + ged::quote(smiles), most_seconds);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::bad_text) throw;
     const bool has_columns = smiles.find_first_of(",;") < smiles.find('|');
@@ -133,9 +93,10 @@ std::string read_smiles(std::string_view smiles, ged::MoleculeOptions options, i
 
 // RDKit's reader of molblocks is too large to trust with the server's life, so it always runs in the child.
 std::string read_molblock(std::string_view text, ged::MoleculeOptions options, int most_seconds) {
-  const std::string molblock = ged::tidy_molblock(text);
+  const std::string request = ged::molecule_request(ged::tidy_molblock(text), options);
+  require_chemistry();
   try {
-    return open_child_reply(IsolatedChemistry::reply(molblock, options, most_seconds), "the molblock");
+    return run_isolated(ged::kReadMolecule, request, "the molblock", most_seconds);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::bad_text) throw;
     throw Error(error.kind(), std::string("invalid molblock: ") + error.what(), error.hint());

@@ -7,7 +7,7 @@
 
 namespace pg_ged {
 
-// C++ side, and safe in a child process: the server's check raises nothing.
+// C++ side. The server's check raises nothing.
 inline void check_utf8(const ged::Graph& graph, ged::ErrorKind kind) {
   const auto check = [&](std::string_view text, const char* what) {
     ged::poll();

@@ -2,43 +2,43 @@
 
 #include <sys/types.h>
 
-#include <functional>
-#include <optional>
 #include <string>
+
+#include "protocol/channel.hpp"
 
 namespace pg_ged {
 
-// C++ side. A copy of this process, for library code that never polls for interrupts or that might crash.
-// It may take 1 GB more memory, and is killed when the object goes.
-class ChildProcess {
+// C++ side. One of pg_ged's programs, running as a child of this process. It starts afresh, so it has none of the
+// server's memory, files or signal handlers. It is killed and collected when the object goes or this process exits.
+class ChildProcess : public ged::job::Channel {
  public:
-  // Runs in the child, so it sees memory as it was at the start, and must not call the server.
-  using Service = std::function<std::string(std::string_view request)>;
-
-  explicit ChildProcess(const Service& service);
+  explicit ChildProcess(const char* program) : ChildProcess(start(program)) {}
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess();
+  ~ChildProcess() override;
 
-  // The service's answer, or nothing if the child died or used up its processor time (0: no limit).
-  // After that, or after an exception, the child is of no more use.
-  std::optional<std::string> ask(std::string_view request, int most_seconds = 0);
+  // These two are for after the channel has closed. The signal is 0 if the child exited by itself.
+  int fatal_signal();
+  // Such as "was killed by signal 9".
+  std::string cause_of_death();
 
  private:
-  bool send_all(const void* bytes, size_t size) const;
-  bool receive_all(void* bytes, size_t size) const;
-  void wait_for(int event) const;
+  struct Started {
+    int socket;
+    pid_t pid;
+  };
+  static Started start(const char* program);
+  static void stop_all(int code, uintptr_t argument);
+  explicit ChildProcess(Started started);
 
-  pid_t pid_ = 0;
-  int socket_ = -1;
+  void await(bool writing) override;
+  void stop();
+
+  // All objects of this process, linked through older_.
+  static inline ChildProcess* newest = nullptr;
+  ChildProcess* older_;
+  pid_t pid_;
+  int status_ = 0;
 };
-
-// Runs `work` in a child of its own, and returns its result or throws its Error.
-// If the child dies or runs out of memory, the error is that `subject` is too complex.
-std::string run_in_child_process(const std::function<std::string()>& work, const std::string& subject,
-                                 int most_seconds = 0);
-
-// The result in a child's reply (core/formats/reply.hpp), with the same errors.
-std::string open_child_reply(const std::optional<std::string>& reply, const std::string& subject);
 
 }  // namespace pg_ged

@@ -1,0 +1,39 @@
+#include "protocol/document_task.hpp"
+
+#include "core/formats/reply.hpp"
+#include "core/formats/xml.hpp"
+#include "core/graph/codec.hpp"
+
+namespace ged {
+namespace {
+
+RemarkedGraph parse_document(DocumentFormat format, std::string_view text, const ReadOptions& options) {
+  return format == DocumentFormat::graphml ? parse_graphml(text, options) : parse_gxl(text, options);
+}
+
+}  // namespace
+
+std::string document_request(DocumentFormat format, std::string_view text, const ReadOptions& options) {
+  return Packer()
+      .value(format)
+      .value(options)
+      .text(options.node_label)
+      .text(options.edge_label)
+      .text(text)
+      .finish();
+}
+
+void read_document_task(std::string_view request, std::string& reply) {
+  reply = reply_of([&] {
+    Unpacker parts(request);
+    const auto format = parts.value<DocumentFormat>();
+    // The options' own views point into the sender's memory.
+    auto options = parts.value<ReadOptions>();
+    options.node_label = parts.text();
+    options.edge_label = parts.text();
+    const RemarkedGraph result = parse_document(format, parts.text(), options);
+    return Packer().text(result.remark).text(encode(result.graph)).finish();
+  });
+}
+
+}  // namespace ged
