@@ -4,7 +4,6 @@ project(pg_ged VERSION 0.3.0 LANGUAGES CXX)
 option(PG_GED_EXTENSION "Build the PostgreSQL extension and the engine, not only the core" ON)
 option(PG_GED_PGXS "Leave pg_ged.so and the installing of SQL scripts to Makefile.pgxs" OFF)
 option(PG_GED_TESTS "Build the core's tests" OFF)
-option(PG_GED_BY_FOLDER "Build pg_ged.so sooner, for tests; see cmake/unity.cmake" OFF)
 option(PG_GED_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -34,11 +34,6 @@ if(NOT PG_GED_PGXS)
   target_include_directories(pg_ged SYSTEM PRIVATE ${pg_includedir-server})
   target_compile_definitions(pg_ged PRIVATE PG_GED_SERVER_MODULE)
   target_link_libraries(pg_ged PRIVATE ${CMAKE_DL_LIBS})
-  if(PG_GED_BY_FOLDER)
-    compile_by_folder(pg_ged)
-    # First, because the server's headers redefine names that it uses.
-    set_target_properties(pg_ged PROPERTIES UNITY_BUILD_CODE_BEFORE_INCLUDE "#include <nlohmann/json.hpp>")
-  endif()
   install(FILES sql/pg_ged.control ${scripts} DESTINATION ${pg_sharedir}/extension)
 endif()
 

@@ -1,9 +1,33 @@
+# Joined, two private functions of one name would be overloads, and a call could reach the wrong one. Only a
+# definition at namespace scope starts a line with its type, since the sources are formatted.
+function(refuse_clashing_functions)
+  set(definition "^[A-Za-z[][^(=]*[ &*]([a-z_][a-z_0-9]*)\\(")
+  foreach(source ${ARGN})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder ${folder} NAME)
+    file(READ ${source} text)
+    # These would upset CMake's lists.
+    string(REGEX REPLACE "[][;\\]" "" text "${text}")
+    string(REPLACE "\n" ";" lines "${text}")
+    list(FILTER lines INCLUDE REGEX "${definition}")
+    foreach(line ${lines})
+      string(REGEX MATCH "${definition}" name "${line}")
+      set(first ${folder}.${CMAKE_MATCH_1})
+      if(DEFINED ${first} AND NOT "${${first}}" STREQUAL source)
+        message(FATAL_ERROR "${source} and ${${first}} both define ${CMAKE_MATCH_1}(): rename one")
+      endif()
+      set(${first} ${source})
+    endforeach()
+  endforeach()
+endfunction()
+
 # Headers take most of the time to compile a small source, so this compiles each folder of a target as one file.
-# It is for tests only: private functions of one name become overloads, and a call may then reach the wrong one.
+# It is for the core's tests and their sanitized copy. Servers are tested on what is shipped.
 function(compile_by_folder target)
   get_target_property(sources ${target} SOURCES)
   # Each of these sets the instruction set for the headers after it.
   list(FILTER sources EXCLUDE REGEX "/kernels_[^/]*$")
+  refuse_clashing_functions(${sources})
   foreach(source ${sources})
     get_filename_component(folder ${source} DIRECTORY)
     get_filename_component(folder ${folder} NAME)

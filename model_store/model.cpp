@@ -107,4 +107,6 @@ Model read_model(std::string_view bytes, ModelKind kind) {
   return model;
 }
 
+std::string without_json_escapes(std::string_view json) { return nlohmann::json::parse(json).dump(); }
+
 }  // namespace ged

@@ -38,4 +38,7 @@ Model read_model(std::string_view bytes, ModelKind kind);
 // {"nodes": [...], "edges": [...]}, in ASCII.
 std::string vocabulary_json(const mata::Vocabulary& vocabulary);
 
+// A model's JSON texts are ASCII. This writes their other characters in UTF-8 again.
+std::string without_json_escapes(std::string_view json);
+
 }  // namespace ged

@@ -1,5 +1,6 @@
 """What the tests of jobs share."""
 
+import json
 from pathlib import Path
 
 from regress.workload import SMALL, wait_until
@@ -14,6 +15,16 @@ ENDLESS = f"$$SELECT 1, '{random_graph(60, 800, 1)}'::graph, '{random_graph(60, 
 
 def load_compounds(db, name, smiles=SMALL):
     db.rows(f"CREATE TABLE {name} AS SELECT id::int, try_graph(s) AS g FROM unnest(%s) WITH ORDINALITY AS t (s, id)", smiles)
+
+
+def costs_file(node_sub, **more):
+    metadata = {"pg_ged_format": "1", "kind": "costs", "parameters": '{"note": "é"}', "metrics": "{}"}
+    header = json.dumps({"__metadata__": {**metadata, "costs": json.dumps({"node_sub": node_sub, **more})}}).encode()
+    return len(header).to_bytes(8, "little") + header
+
+
+def add_costs(db, name, node_sub, **more):
+    db.rows("SELECT ged_import_model(%s, %s)", name, costs_file(node_sub, **more))
 
 
 def finish(db, submit, *parameters):

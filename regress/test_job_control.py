@@ -7,7 +7,8 @@ import threading
 import psycopg2
 import pytest
 
-from regress.jobs import ONE_PAIR, engine_of, finish, is_gone, session_as, start_endless, state_of
+from regress.jobs import (
+    GATE, ONE_PAIR, engine_of, finish, is_gone, open_gate, session_as, start_endless, state_of, worker_at_gate)
 from regress.workload import wait_until
 from scripts.session import Session
 
@@ -158,6 +159,20 @@ def test_the_worker_is_the_submitter(cluster):
     ann.rows("CREATE TABLE seen (current name, session name, is_superuser text)")
     run_with_trigger(ann, "INSERT INTO seen VALUES (current_user, session_user, current_setting('is_superuser'))")
     assert ann.rows("TABLE seen") == [("ann", "ann", "off")]
+
+
+def test_a_trigger_cannot_make_a_live_job_look_dead(cluster):
+    db = session_as(cluster, "ann")
+    db.rows(f"""BEGIN; SELECT pg_advisory_lock({GATE});
+        CREATE FUNCTION unlock() RETURNS trigger LANGUAGE plpgsql AS
+        'BEGIN PERFORM pg_advisory_unlock_all(); PERFORM pg_advisory_xact_lock_shared({GATE}); RETURN NEW; END'""")
+    job = db.value(f"SELECT ged_score({ONE_PAIR}, 't')")
+    db.rows("CREATE TRIGGER unlock BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION unlock(); COMMIT")
+    worker_at_gate(db)
+    assert state_of(db, job) == "running" and not db.value("SELECT ged_resume(%s)", job)
+    open_gate(db)
+    db.rows("CALL ged_wait(%s)", job)
+    assert db.rows("TABLE t") == [(1, 1)]
 
 
 @pytest.mark.parametrize("body, trigger", [

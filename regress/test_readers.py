@@ -9,6 +9,7 @@ import psycopg2
 import pytest
 from rdkit import Chem, RDLogger
 
+from regress.jobs import add_costs
 from regress.workload import TANGLE, children_of
 from scripts.session import Session
 
@@ -58,7 +59,8 @@ def test_what_networkx_writes(db, seed):
 def test_xml_reads_no_other_file(cluster, db):
     secret = cluster.data / "secret.dtd"
     secret.write_text('<!ENTITY inner "secret">')
-    body = '<gxl><graph edgemode="undirected"><node id="a"><attr name="label"><string>&inner;</string></attr></node></graph></gxl>'
+    node = '<node id="a"><attr name="label"><string>&inner;</string></attr></node>'
+    body = f'<gxl><graph edgemode="undirected">{node}</graph></gxl>'
     with pytest.raises(psycopg2.DataError, match="entities, which are never expanded"):
         db.value("SELECT graph_from_gxl(%s)", f'<!DOCTYPE gxl [<!ENTITY inner SYSTEM "{secret.as_uri()}">]>{body}')
     assert "secret" not in db.value("SELECT graph_from_gxl(%s)", f'<!DOCTYPE gxl SYSTEM "{secret.as_uri()}">{body}')
@@ -90,6 +92,8 @@ def test_sql_ascii_database(cluster, db):
     raw = Session(cluster, "bytes")
     raw.rows("CREATE EXTENSION pg_ged")
     assert raw.value("SELECT %s::graph::text::jsonb", '{"nodes": ["é", "\\u6f22"]}') == {"nodes": ["é", "漢"], "edges": []}
+    add_costs(raw, "learned", 1, node_labels={"é": {"sub": {"C": 0.5}}})
+    assert raw.value("SELECT ged_exact(%s, 'C', ged_costs('learned'))", '{"nodes": ["é"]}') == 0.5
 
 
 @pytest.mark.parametrize(

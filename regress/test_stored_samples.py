@@ -77,7 +77,7 @@ def test_jobs(db, job, columns, expected):
     copy_in(db, "jobs", "jobs-1.tsv")
     db.rows(f"""INSERT INTO ged_job_input SELECT * FROM frozen WHERE job = {job};
                 INSERT INTO ged_job_queue (id, kind, settings, submitter, target, state, checkpoint) OVERRIDING SYSTEM VALUE
-                SELECT *, 'postgres', 'result{job}', 'running', 40 FROM jobs WHERE id = {job}""")
+                SELECT *, 'postgres'::regrole::oid, 'result{job}'::regclass::oid, 'running', 40 FROM jobs WHERE id = {job}""")
     assert state_of(db, job) == "interrupted"
     db.rows("SELECT ged_resume(%s)", job)
     db.rows("CALL ged_wait(%s)", job)

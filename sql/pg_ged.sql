@@ -334,8 +334,8 @@ COMMENT ON FUNCTION ged_soft_mapping IS 'ged_mapping with method soft, at any al
 -- Models
 
 -- Everyone may read the table and it has no row security, so that any role's pg_dump works. Only the functions
--- below and finished jobs write to it. The owner is a name, so that a dump restores where the role is missing.
--- extension/models/store.cpp reads the first five columns by position.
+-- below, jobs and restores write to it. The owner is a name, so that a dump restores where the role is missing.
+-- extension/models/store.cpp reads the first six columns by position.
 CREATE TABLE ged_model_store (
   name text COLLATE "C" PRIMARY KEY,
   owner name NOT NULL,
@@ -352,6 +352,17 @@ CREATE TABLE ged_model_store (
 ALTER TABLE ged_model_store ALTER file SET STORAGE EXTERNAL;
 SELECT pg_catalog.pg_extension_config_dump('ged_model_store', 'WHERE NOT shipped');
 COMMENT ON TABLE ged_model_store IS 'the models as safetensors files; ged_models is the view for reading';
+
+-- A publisher's change then finds only a model of the same owner.
+CREATE UNIQUE INDEX ged_model_store_identity ON ged_model_store (name, owner);
+ALTER TABLE ged_model_store REPLICA IDENTITY USING INDEX ged_model_store_identity;
+
+CREATE FUNCTION ged_check_model_row() RETURNS trigger AS 'MODULE_PATHNAME' LANGUAGE C;
+REVOKE EXECUTE ON FUNCTION ged_check_model_row FROM PUBLIC;
+COMMENT ON FUNCTION ged_check_model_row IS 'internal: checks and stores the models of a dump or a publisher';
+CREATE TRIGGER check_row BEFORE INSERT OR UPDATE OR DELETE ON ged_model_store
+  FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
+ALTER TABLE ged_model_store ENABLE ALWAYS TRIGGER check_row;
 
 CREATE VIEW ged_models AS
   SELECT name, kind, owner, shipped, created_at, pg_catalog.octet_length(file) AS bytes,
@@ -403,8 +414,9 @@ COMMENT ON FUNCTION ged_predict IS 'a model''s estimate of the distance under un
 CREATE TABLE ged_job_queue (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   kind text NOT NULL,
-  submitter regrole NOT NULL,
-  target regclass,
+  -- Two OIDs. A subscriber parses each value before it discards the row, and would fail on a name that it lacks.
+  submitter text NOT NULL,
+  target text,
   model_name text,
   settings json NOT NULL DEFAULT '{}',
   state text NOT NULL DEFAULT 'queued' CHECK (state IN ('queued', 'running', 'done', 'failed', 'cancelled')),
@@ -446,12 +458,23 @@ COMMENT ON TABLE ged_job_input IS 'internal: the frozen rows of unfinished jobs'
 ALTER TABLE ged_job_queue ENABLE ROW LEVEL SECURITY;
 ALTER TABLE ged_job_input ENABLE ROW LEVEL SECURITY;
 
+CREATE FUNCTION ged_discard_replicated_job() RETURNS trigger AS 'MODULE_PATHNAME' LANGUAGE C;
+REVOKE EXECUTE ON FUNCTION ged_discard_replicated_job FROM PUBLIC;
+COMMENT ON FUNCTION ged_discard_replicated_job IS 'internal: keeps a publisher''s jobs out of a subscriber';
+CREATE TRIGGER discard_replicated BEFORE INSERT OR UPDATE OR DELETE ON ged_job_queue
+  FOR EACH ROW EXECUTE FUNCTION ged_discard_replicated_job();
+CREATE TRIGGER discard_replicated BEFORE INSERT OR UPDATE OR DELETE ON ged_job_input
+  FOR EACH ROW EXECUTE FUNCTION ged_discard_replicated_job();
+ALTER TABLE ged_job_queue ENABLE REPLICA TRIGGER discard_replicated;
+ALTER TABLE ged_job_input ENABLE REPLICA TRIGGER discard_replicated;
+
 CREATE FUNCTION ged_job_is_interrupted(job bigint) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT COST 5000;
 COMMENT ON FUNCTION ged_job_is_interrupted IS 'whether a job has lost its worker; starts one for a queued job';
 
 CREATE VIEW ged_jobs WITH (security_barrier) AS
-SELECT id, kind, shown.state, submitter, coalesce(target::text, model_name) AS target, device, progress,
+SELECT id, kind, shown.state, submitter::oid::regrole, coalesce(target::oid::regclass::text, model_name) AS target,
+       device, progress,
        CASE WHEN shown.state = 'running' AND progress > progress_at_start + 1e-6 THEN
          date_trunc('second', (clock_timestamp() - started_at) * ((1 - progress) / (progress - progress_at_start)))
        END AS time_left,
@@ -538,6 +561,10 @@ BEGIN
 END $$;
 
 GRANT SELECT ON ged_jobs, ged_models, ged_model_store TO PUBLIC;
+-- So that a database's owner can restore its dump. The table's trigger decides what each row becomes.
+GRANT INSERT ON ged_model_store TO pg_database_owner;
+-- A dump would set the comment again, which only the extension's owner may do.
+COMMENT ON EXTENSION pg_ged IS NULL;
 
 -- Shipped models, from sql/models
 

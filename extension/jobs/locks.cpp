@@ -2,53 +2,80 @@
 
 #include "extension/settings.hpp"
 
+extern "C" {
+#include "storage/ipc.h"
+#include "storage/lwlock.h"
+#include "storage/shmem.h"
+}
+
+// The lock manager has nothing that would do: an abort releases a session's ordinary locks, and a trigger on the
+// target can release its advisory ones. So the seats are a table in shared memory, which a crash empties.
 namespace pg_ged {
 namespace {
 
-// Advisory locks outlast an aborted transaction. SQL can name only kinds 1 and 2, so users cannot hold these.
-constexpr uint16 kClaimLock = 0x6ED1;
-constexpr uint16 kSeatLock = 0x6ED2;
+// Without preloading, the table must fit in the 100 kB of shared memory that the server keeps to spare.
+constexpr int kMostSeats = 512;
 
-LOCKTAG job_lock_tag(uint16 kind, int64_t first, int64_t second = 0) {
-  LOCKTAG tag;
-  SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, static_cast<uint32>(first), static_cast<uint32>(second), kind);
-  return tag;
+struct Seat {
+  Oid database;  // InvalidOid if the seat is free
+  Claim claim;
+};
+
+Seat* own_seat = nullptr;
+
+// Calls `use`, which must raise nothing, while no other process can reach the seats.
+template <class Use>
+auto with_seats(Use use) {
+  static Seat* seats = nullptr;
+  const size_t count = std::min(max_worker_processes, kMostSeats);
+  LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
+  if (seats == nullptr) {
+    bool exists = false;
+    seats =
+        static_cast<Seat*>(ShmemInitStruct("pg_ged job seats", std::max<size_t>(count, 1) * sizeof(Seat), &exists));
+    if (!exists) std::fill_n(seats, count, Seat{});
+  }
+  const auto result = use(std::span(seats, count));
+  LWLockRelease(AddinShmemInitLock);
+  return result;
 }
 
-bool is_taken(const LOCKTAG& tag) {
-  if (LockAcquire(&tag, ShareLock, false, true) == LOCKACQUIRE_NOT_AVAIL) return true;
-  LockRelease(&tag, ShareLock, false);
-  return false;
+Seat* free_seat(std::span<Seat> seats) {
+  const auto found = std::ranges::find(seats, Oid{InvalidOid}, &Seat::database);
+  const bool has_room = found != seats.end() && std::ranges::count(seats, MyDatabaseId, &Seat::database) < max_jobs;
+  return has_room ? &*found : nullptr;
 }
 
 }  // namespace
 
-void lock_claim(Claim claim) {
-  const LOCKTAG tag = job_lock_tag(kClaimLock, claim.job, claim.token);
-  LockAcquire(&tag, ExclusiveLock, true, false);
-}
-
-bool is_held(Claim claim) { return is_taken(job_lock_tag(kClaimLock, claim.job, claim.token)); }
-
 bool take_seat() {
-  for (int seat = 0; seat < max_jobs; ++seat) {
-    const LOCKTAG tag = job_lock_tag(kSeatLock, seat);
-    // If no worker has the seat, what stood in the way was another process's look at it.
-    do {
-      if (LockAcquire(&tag, ExclusiveLock, true, true) != LOCKACQUIRE_NOT_AVAIL) return true;
-      CHECK_FOR_INTERRUPTS();
-    } while (!is_taken(tag));
-  }
-  return false;
+  static bool is_registered = false;
+  if (!is_registered) before_shmem_exit([](int /*code*/, Datum /*argument*/) { release_job_locks(); }, 0);
+  is_registered = true;
+  return with_seats([](std::span<Seat> seats) {
+    if (own_seat == nullptr) own_seat = free_seat(seats);
+    if (own_seat != nullptr) *own_seat = {MyDatabaseId, {}};
+    return own_seat != nullptr;
+  });
 }
 
-bool is_a_seat_free() {
-  for (int seat = 0; seat < max_jobs; ++seat) {
-    if (!is_taken(job_lock_tag(kSeatLock, seat))) return true;
-  }
-  return false;
+bool is_a_seat_free() { return with_seats(free_seat) != nullptr; }
+
+void lock_claim(Claim claim) {
+  with_seats([&](std::span<Seat> /*seats*/) { return own_seat->claim = claim; });
 }
 
-void release_job_locks() { LockReleaseSession(USER_LOCKMETHOD); }
+bool is_held(Claim claim) {
+  return with_seats([&](std::span<Seat> seats) {
+    return std::ranges::any_of(seats, [&](const Seat& seat) {
+      return seat.database == MyDatabaseId && seat.claim.job == claim.job && seat.claim.token == claim.token;
+    });
+  });
+}
+
+void release_job_locks() {
+  if (own_seat != nullptr)
+    with_seats([](std::span<Seat> /*seats*/) { return *std::exchange(own_seat, nullptr) = {}; });
+}
 
 }  // namespace pg_ged

@@ -11,14 +11,15 @@ struct Claim {
   int64_t token;
 };
 
-// Held until release_job_locks().
-void lock_claim(Claim claim);
-bool is_held(Claim claim);
-
 // A database has ged.max_jobs seats, and a worker needs one to run a job.
 bool take_seat();
 bool is_a_seat_free();
 
+// For a worker that has a seat.
+void lock_claim(Claim claim);
+bool is_held(Claim claim);
+
+// Gives up the seat and the claim.
 void release_job_locks();
 
 }  // namespace pg_ged

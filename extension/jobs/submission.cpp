@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "extension/distances/costs_input.hpp"
 #include "extension/jobs/launch.hpp"
+#include "extension/jobs/replication.hpp"
 #include "extension/models/store.hpp"
 #include "extension/server/conversions.hpp"
 #include "extension/server/own_tables.hpp"
@@ -137,6 +138,7 @@ void Submission::check_target(std::string_view name) {
 void Submission::create_target(std::string_view name, const std::string& columns) {
   const Oid target = call_server([&] { return create_table(name, columns.c_str()); });
   run_as_owner("UPDATE @.ged_job_queue SET target = $2::oid WHERE id = $1", {job_, int64_t{target}});
+  announce_target(job_, target);
 }
 
 void Submission::reserve_model_name(std::string_view name) {

@@ -74,7 +74,7 @@ void run_job(const ClaimedJob& job) {
   }
 }
 
-// What one role's triggers left in the session must not meet the next role's. This also gives up the seat.
+// What one role's triggers left in the session must not meet the next role's.
 void forget_job() {
   in_transaction([] {
     call_server([] {
@@ -88,19 +88,17 @@ void forget_job() {
 // False if there is nothing more for this worker to do.
 bool serve_one_job() {
   if (std::exchange(ConfigReloadPending, 0) != 0) call_server([] { ProcessConfigFile(PGC_SIGHUP); });
+  // Here and not after the job, where a late cancellation could skip it.
+  forget_job();
   bool is_seated = false;
   const std::optional<ClaimedJob> job = in_transaction([&] {
     is_seated = has_job_queue() && call_server(take_seat);
     return is_seated ? claim_next_job() : std::nullopt;
   });
-  if (job) {
-    run_job(*job);
-    forget_job();
-    return true;
-  }
-  // A job that came just now may have sent its own worker away for want of this seat.
+  if (job) run_job(*job);
   call_server(release_job_locks);
-  return is_seated && in_transaction(has_runnable_job);
+  // A job that came just now may have sent its own worker away for want of this seat.
+  return job || (is_seated && in_transaction(has_runnable_job));
 }
 
 void serve_queue(bool resumes) {

@@ -19,7 +19,7 @@ SQL_FUNCTION(ged_costs) {
   if (const ModelChecksum checksum = fetch_model_checksum(name, ged::ModelKind::costs); checksum != kept.checksum) {
     const std::string_view file = fetch_model(name, ged::ModelKind::costs);
     guarded([&] {
-      const std::string text = ged::read_model(file, ged::ModelKind::costs).costs;
+      const std::string text = json_for_server(ged::read_model(file, ged::ModelKind::costs).costs);
       kept.jsonb =
           call_server([&] { return bytes_of(DirectFunctionCall1(jsonb_in, CStringGetDatum(text.c_str()))); });
       kept.checksum = checksum;

@@ -1,7 +1,7 @@
 #include "extension/models/store.hpp"
 
-#include "extension/server/datum.hpp"
-#include "extension/server/fence.hpp"
+#include "core/graph/graph.hpp"
+#include "extension/server/conversions.hpp"
 #include "extension/server/own_tables.hpp"
 
 extern "C" {
@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kModelTable = "ged_model_store";
 
-enum ModelColumn { kNameColumn = 1, kOwnerColumn, kKindColumn, kChecksumColumn, kFileColumn };
+enum ModelColumn { kNameColumn = 1, kOwnerColumn, kKindColumn, kChecksumColumn, kFileColumn, kShippedColumn };
 
 // A model's row, found without SQL because every call of a distance function looks for it.
 class ModelRow {
@@ -85,12 +85,17 @@ void check_model_name(std::string_view name) {
   }
 }
 
+// Besides the names of the shipped models.
+bool is_reserved_name(std::string_view name) { return name.starts_with("pg_"); }
+
+bool is_shipped(const ModelRow& row) { return row.exists() && DatumGetBool(row[kShippedColumn]); }
+
 // The role that owns the name from now on: a replaced model keeps its owner.
 const char* check_may_change(const ModelRow& row, Oid role) {
-  const std::string_view name = row.name();
-  if ((name == "molecules" || name.starts_with("pg_")) && !is_installing()) {
+  // A model that had its name before that was reserved can still be dropped or replaced.
+  if ((row.exists() ? is_shipped(row) : is_reserved_name(row.name())) && !is_installing()) {
     ereport(ERROR, errcode(ERRCODE_RESERVED_NAME), errmsg("model name \"%s\" is reserved", row.name()),
-            errdetail("\"molecules\" and names that start with \"pg_\" are for the models that pg_ged ships."));
+            errdetail("It is for a model that pg_ged ships, now or in a later release."));
   }
   if (!row.exists()) return GetUserNameFromId(role, false);
   const char* owner_name = NameStr(*DatumGetName(row[kOwnerColumn]));
@@ -100,13 +105,74 @@ const char* check_may_change(const ModelRow& row, Oid role) {
   return owner_name;
 }
 
-// C++ side. The statement returns no row if another role has taken the name since its owner was checked.
-void change_model(const ModelRow& row, std::string_view statement, std::initializer_list<Parameter> parameters) {
-  if (!run_as_owner(statement, parameters).empty()) return;
+// C++ side. Another role may take a name after its owner was checked.
+void require_change(const ModelRow& row, bool has_changed) {
+  if (has_changed) return;
   call_server([&] {
     ereport(ERROR, errcode(ERRCODE_T_R_SERIALIZATION_FAILURE),
             errmsg("model \"%s\" was changed by another transaction", row.name()));
   });
+}
+
+// C++ side. False if the name is taken, unless `replaces_own` and the owner is the same. An empty checksum is
+// computed.
+bool insert_model(const DumpedModel& row, const ged::Model& model, bool is_shipped, bool replaces_own) {
+  const std::string vocabulary =
+      model.kind == ged::ModelKind::mata ? json_for_server(ged::vocabulary_json(model.vocabulary)) : "";
+  return !run_as_owner(
+              "INSERT INTO @.ged_model_store AS stored VALUES ($1, $2, $3, coalesce(nullif($4, ''), sha256($5)), "
+              "$5, $6 = 1,"
+              " timestamptz '2000-01-01 UTC' + ($7 || ' microseconds')::interval, nullif($8, '')::json, $9::jsonb, "
+              "$10::jsonb)"
+              " ON CONFLICT (name) DO UPDATE SET kind = excluded.kind, checksum = excluded.checksum, file = "
+              "excluded.file,"
+              " created_at = excluded.created_at, vocabulary = excluded.vocabulary, parameters = "
+              "excluded.parameters,"
+              " metrics = excluded.metrics"
+              " WHERE $11 = 1 AND stored.owner = excluded.owner AND stored.shipped = excluded.shipped RETURNING 1",
+              {row.name, row.owner, ged::name_of(model.kind), Bytes{row.checksum}, Bytes{row.file},
+               int64_t{is_shipped}, int64_t{row.created_at}, vocabulary, json_for_server(model.parameters),
+               json_for_server(model.metrics), int64_t{replaces_own}})
+              .empty();
+}
+
+// C++ side.
+std::string numbered_name(std::string_view name, int number) {
+  const std::string suffix = " (" + std::to_string(number) + ")";
+  const int length = pg_mbcliplen(name.data(), ged::count_of(name), NAMEDATALEN - 1 - ged::count_of(suffix));
+  return std::string(name.substr(0, length)).append(suffix);
+}
+
+// C++ side.
+void add_under_free_name(DumpedModel row, bool replaces_own, bool is_name_lost) {
+  const ged::Model model = ged::read_model(row.file);
+  const std::string wanted(row.name);
+  std::string name = wanted;
+  for (int number = 2;; name = numbered_name(wanted, number++)) {
+    row.name = name;
+    const bool is_first_choice = name == wanted;
+    if (is_first_choice && is_name_lost) continue;
+    if (insert_model(row, model, false, replaces_own && is_first_choice)) break;
+    if (!run_as_owner("SELECT FROM @.ged_model_store WHERE name = $1 AND checksum = sha256($2)",
+                      {name, Bytes{row.file}})
+             .empty())
+      return;
+  }
+  if (name == wanted) return;
+  call_server([&] {
+    ereport(WARNING, errcode(ERRCODE_WARNING),
+            errmsg("the name of model \"%s\" is taken, so it is stored as \"%s\"", wanted.c_str(), name.c_str()));
+  });
+}
+
+// C++ side. A release may ship a model under a name that a user has taken.
+void make_way_for_shipped_model(std::string_view name) {
+  for (const OwnRow& user :
+       run_as_owner("DELETE FROM @.ged_model_store WHERE name = $1 AND NOT shipped RETURNING owner, file,"
+                    " (extract(epoch FROM created_at - timestamptz '2000-01-01 UTC') * 1e6)::bigint",
+                    {name})) {
+    add_under_free_name({name, user[0], "", user[1], std::stoll(user[2])}, false, true);
+  }
 }
 
 }  // namespace
@@ -121,21 +187,21 @@ void check_may_store_model(std::string_view name, Oid role) {
 void store_model(std::string_view name, Oid role, std::string_view bytes) {
   check_model_name(name);
   const ModelRow row(name);
-  const std::string_view owner = check_may_change(row, role);
-  const int64_t shipped = is_installing() ? 1 : 0;
+  const bool is_shipping = is_installing();
+  const char* owner =
+      is_shipping && !is_shipped(row) ? GetUserNameFromId(role, false) : check_may_change(row, role);
   guarded([&] {
     const ged::Model model = ged::read_model(bytes);
-    const std::string vocabulary = model.kind == ged::ModelKind::mata ? ged::vocabulary_json(model.vocabulary) : "";
-    change_model(row,
-                 "INSERT INTO @.ged_model_store AS stored "
-                 "VALUES ($1, $2, $3, sha256($4), $4, $5 = 1, now(), nullif($6, '')::json, $7::jsonb, $8::jsonb) "
-                 "ON CONFLICT (name) DO UPDATE SET kind = excluded.kind, checksum = excluded.checksum, "
-                 "file = excluded.file, created_at = excluded.created_at, vocabulary = excluded.vocabulary, "
-                 "parameters = excluded.parameters, metrics = excluded.metrics WHERE stored.owner = $2 RETURNING 1",
-                 {name, owner, ged::name_of(model.kind), Bytes{bytes}, shipped, vocabulary, model.parameters,
-                  model.metrics});
+    if (is_shipping) make_way_for_shipped_model(name);
+    require_change(row, insert_model({name, owner, "", bytes, GetCurrentTransactionStartTimestamp()}, model,
+                                     is_shipping, true));
   });
   row.close();
+}
+
+void restore_model(const DumpedModel& model, bool replaces_own) {
+  check_model_name(model.name);
+  guarded([&] { add_under_free_name(model, replaces_own, is_reserved_name(model.name)); });
 }
 
 void drop_model(std::string_view name, Oid role, bool if_exists) {
@@ -144,7 +210,9 @@ void drop_model(std::string_view name, Oid role, bool if_exists) {
     require_model(row);
     const std::string_view owner = check_may_change(row, role);
     guarded([&] {
-      change_model(row, "DELETE FROM @.ged_model_store WHERE name = $1 AND owner = $2 RETURNING 1", {name, owner});
+      require_change(row, !run_as_owner("DELETE FROM @.ged_model_store WHERE name = $1 AND owner = $2 RETURNING 1",
+                                        {name, owner})
+                               .empty());
     });
   }
   row.close();
@@ -158,6 +226,10 @@ ModelChecksum fetch_model_checksum(std::string_view name, ged::ModelKind kind) {
   ModelChecksum checksum{};
   read_model_column(name, kind, kChecksumColumn).copy(checksum.data(), checksum.size());
   return checksum;
+}
+
+std::string json_for_server(const std::string& json) {
+  return needs_json_escapes() ? json : ged::without_json_escapes(json);
 }
 
 }  // namespace pg_ged

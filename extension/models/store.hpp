@@ -13,6 +13,18 @@ void check_may_store_model(std::string_view name, Oid role);
 // Checks the name as above and the bytes with ged::read_model(), then adds or replaces the model.
 void store_model(std::string_view name, Oid role, std::string_view bytes);
 
+struct DumpedModel {
+  std::string_view name;
+  std::string_view owner;
+  std::string_view checksum;
+  std::string_view file;
+  TimestampTz created_at;
+};
+
+// Checks the file and adds the model, unless it is there already. If its name is taken or reserved, it gets a
+// number, as in "name (2)", with a warning. With `replaces_own`, it replaces a model of that name and owner.
+void restore_model(const DumpedModel& model, bool replaces_own);
+
 void drop_model(std::string_view name, Oid role, bool if_exists);
 
 // The model's file, in the current memory context. Raises if there is none, or it is of another kind.
@@ -21,5 +33,8 @@ std::string_view fetch_model(std::string_view name, std::optional<ged::ModelKind
 // Equal for equal files, and far cheaper to fetch. Raises as fetch_model() does.
 using ModelChecksum = std::array<char, 32>;
 ModelChecksum fetch_model_checksum(std::string_view name, ged::ModelKind kind);
+
+// C++ side. One of a model's JSON texts, as the server's JSON functions accept it in this database.
+std::string json_for_server(const std::string& json);
 
 }  // namespace pg_ged

@@ -3,8 +3,22 @@
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 
+extern "C" {
+#include "catalog/dependency.h"
+#include "commands/extension.h"
+}
+
 namespace pg_ged {
 namespace {
+
+int own_statements = 0;
+
+struct OwnStatement {
+  OwnStatement() { ++own_statements; }
+  OwnStatement(const OwnStatement&) = delete;
+  OwnStatement& operator=(const OwnStatement&) = delete;
+  ~OwnStatement() { --own_statements; }
+};
 
 struct ExtensionEntry {
   Oid schema = InvalidOid;
@@ -88,6 +102,7 @@ std::vector<OwnRow> run_as_owner(std::string_view statement, std::initializer_li
   std::string qualified;
   for (const char c : statement) qualified += c == '@' ? std::string_view(schema) : std::string_view(&c, 1);
 
+  const OwnStatement running;
   // A toasted result needs a snapshot until it has been read.
   call_server([&] {
     PushActiveSnapshot(GetTransactionSnapshot());
@@ -106,6 +121,36 @@ std::vector<OwnRow> run_as_owner(std::string_view statement, std::initializer_li
     SPI_finish();
   });
   return rows;
+}
+
+const TriggerData& row_change_of(FunctionCallInfo fcinfo) {
+  const auto* change = reinterpret_cast<const TriggerData*>(fcinfo->context);
+  // Any role can put a function on a table of its own.
+  if (!CALLED_AS_TRIGGER(fcinfo) || !TRIGGER_FIRED_BEFORE(change->tg_event) ||
+      !TRIGGER_FIRED_FOR_ROW(change->tg_event) ||
+      getExtensionOfObject(RelationRelationId, RelationGetRelid(change->tg_relation)) !=
+          get_extension_oid("pg_ged", false)) {
+    ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+            errmsg("this trigger is only for pg_ged's own tables"));
+  }
+  return *change;
+}
+
+Datum field_of(const TriggerData& change, const char* column) {
+  TupleDesc columns = RelationGetDescr(change.tg_relation);
+  bool is_null = false;
+  const Datum value = heap_getattr(change.tg_trigtuple, SPI_fnumber(columns, column), columns, &is_null);
+  if (is_null) ereport(ERROR, errcode(ERRCODE_NOT_NULL_VIOLATION), errmsg("%s cannot be null", column));
+  return value;
+}
+
+Datum let_through(const TriggerData& change) {
+  return PointerGetDatum(TRIGGER_FIRED_BY_UPDATE(change.tg_event) ? change.tg_newtuple : change.tg_trigtuple);
+}
+
+bool is_own_change() { return own_statements > 0; }
+bool is_replicated_change() {
+  return SessionReplicationRole == SESSION_REPLICATION_ROLE_REPLICA && !is_own_change();
 }
 
 }  // namespace pg_ged

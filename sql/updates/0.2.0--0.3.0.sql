@@ -67,14 +67,43 @@ COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its 
 
 -- Models
 
+-- A publisher's change then finds only a model of the same owner.
+CREATE UNIQUE INDEX ged_model_store_identity ON ged_model_store (name, owner);
+ALTER TABLE ged_model_store REPLICA IDENTITY USING INDEX ged_model_store_identity;
+
+CREATE FUNCTION ged_check_model_row() RETURNS trigger AS 'MODULE_PATHNAME' LANGUAGE C;
+REVOKE EXECUTE ON FUNCTION ged_check_model_row FROM PUBLIC;
+COMMENT ON FUNCTION ged_check_model_row IS 'internal: checks and stores the models of a dump or a publisher';
+CREATE TRIGGER check_row BEFORE INSERT OR UPDATE OR DELETE ON ged_model_store
+  FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
+ALTER TABLE ged_model_store ENABLE ALWAYS TRIGGER check_row;
+
 -- The job queue
+
+-- The view lets go of the two columns until it is defined below. Dropping it would fail under a user's own views.
+CREATE OR REPLACE VIEW ged_jobs AS
+SELECT id, kind, state, NULL::regrole AS submitter, NULL::text AS target, device, progress, NULL::interval AS time_left,
+       rows_written, error, NULL::jsonb AS seconds, submitted_at, started_at, finished_at
+FROM ged_job_queue;
+ALTER TABLE ged_job_queue ALTER submitter TYPE text USING submitter::oid, ALTER target TYPE text USING target::oid;
+
+CREATE FUNCTION ged_discard_replicated_job() RETURNS trigger AS 'MODULE_PATHNAME' LANGUAGE C;
+REVOKE EXECUTE ON FUNCTION ged_discard_replicated_job FROM PUBLIC;
+COMMENT ON FUNCTION ged_discard_replicated_job IS 'internal: keeps a publisher''s jobs out of a subscriber';
+CREATE TRIGGER discard_replicated BEFORE INSERT OR UPDATE OR DELETE ON ged_job_queue
+  FOR EACH ROW EXECUTE FUNCTION ged_discard_replicated_job();
+CREATE TRIGGER discard_replicated BEFORE INSERT OR UPDATE OR DELETE ON ged_job_input
+  FOR EACH ROW EXECUTE FUNCTION ged_discard_replicated_job();
+ALTER TABLE ged_job_queue ENABLE REPLICA TRIGGER discard_replicated;
+ALTER TABLE ged_job_input ENABLE REPLICA TRIGGER discard_replicated;
 
 -- Joins and scoring
 
 ALTER TABLE ged_job_queue ADD cpu_reason text;
 
 CREATE OR REPLACE VIEW ged_jobs WITH (security_barrier) AS
-SELECT id, kind, shown.state, submitter, coalesce(target::text, model_name) AS target, device, progress,
+SELECT id, kind, shown.state, submitter::oid::regrole, coalesce(target::oid::regclass::text, model_name) AS target,
+       device, progress,
        CASE WHEN shown.state = 'running' AND progress > progress_at_start + 1e-6 THEN
          date_trunc('second', (clock_timestamp() - started_at) * ((1 - progress) / (progress - progress_at_start)))
        END AS time_left,
@@ -89,3 +118,8 @@ FROM ged_job_queue AS job,
 WHERE pg_has_role(submitter::oid, 'USAGE');
 
 -- Privileges
+
+-- So that a database's owner can restore its dump. The table's trigger decides what each row becomes.
+GRANT INSERT ON ged_model_store TO pg_database_owner;
+-- A dump would set the comment again, which only the extension's owner may do.
+COMMENT ON EXTENSION pg_ged IS NULL;
