@@ -63,7 +63,7 @@ int main(int count, char** arguments) {
   if (count != 3) return 2;
   Random random(1);
   Random* chance = arguments[1] == std::string_view("random") ? &random : nullptr;
-  const mata::Settings settings{mata::Method::mata, std::atoi(arguments[2])};
+  const Measure measure{.method = Method::mata, .top_k = std::atoi(arguments[2])};
   Solver model_free;
   mata::GuidedSolver solver;
   std::chrono::duration<double> spent{};
@@ -71,8 +71,8 @@ int main(int count, char** arguments) {
     PreparedGraph a(parse_json(first));
     PreparedGraph b(parse_json(second));
     const auto start = std::chrono::steady_clock::now();
-    const auto candidates = [&] { return control_candidates(a, b, settings.top_k, chance); };
-    const Cost distance = solver.solve(model_free, a, b, kUnitCosts, settings, candidates).upper;
+    const auto candidates = [&] { return control_candidates(a, b, measure.top_k, chance); };
+    const Cost distance = solver.solve(model_free, a, b, measure, candidates).upper;
     spent += std::chrono::steady_clock::now() - start;
     std::cout << distance << '\n';
   }

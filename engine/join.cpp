@@ -21,9 +21,9 @@ class Join {
  public:
   explicit Join(Job& job)
       : job_(job),
-        measure_(job),
-        terms_(job, measure_),
-        gpu_(Gpu::open(job, measure_)),
+        evaluator_(job),
+        terms_(job, evaluator_),
+        gpu_(Gpu::open(job, evaluator_)),
         right_(terms_.is_self_join ? Input::left : Input::right),
         tiles_(groups_of(job.chunk_count(right_), kTileChunks)),
         resumed_at_(job.checkpoint()),
@@ -118,7 +118,7 @@ class Join {
   }
 
   Job& job_;
-  const Measure measure_;
+  const Evaluator evaluator_;
   const JoinTerms terms_;
   const std::unique_ptr<Gpu> gpu_;
   const Input right_;

@@ -1,5 +1,6 @@
 #include "engine/probe.hpp"
 
+#include <cmath>
 #include <numeric>
 
 #include "engine/pipeline.hpp"
@@ -7,7 +8,6 @@
 namespace ged::engine {
 namespace {
 
-constexpr int kMostUnitEdits = 2 * (kMaxNodes + kMaxEdges);
 constexpr int kEstimateRanks = 1024;
 
 thread_local LoadedGraph left_graph;
@@ -20,14 +20,11 @@ bool is_symmetric(const EditCosts<Cost>& costs) {
 }
 
 // A counting sort by the estimate.
-std::vector<int> most_alike_first(const Graph& graph, const Signature& signature, const Tile& tile,
-                                  const std::vector<int>& rows) {
-  const Sketch sketch = Sketch::of(graph);
+std::vector<int> most_alike_first(const Cascade& cascade, const Tile& tile, const std::vector<int>& rows) {
   std::vector<uint16_t> ranks(rows.size());
   std::array<int, kEstimateRanks + 1> starts{};
   for (size_t i = 0; i < rows.size(); ++i) {
-    ranks[i] =
-        std::min(estimate(signature, sketch, tile.signature(rows[i]), tile.sketch(rows[i])), kEstimateRanks - 1);
+    ranks[i] = std::min(cascade.estimate_for(tile.signature(rows[i]), tile.sketch(rows[i])), kEstimateRanks - 1);
     ++starts[ranks[i] + 1];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -36,96 +33,97 @@ std::vector<int> most_alike_first(const Graph& graph, const Signature& signature
   return sorted;
 }
 
+double just_below(double distance) { return std::nextafter(distance, -1); }
+
 }  // namespace
 
-JoinTerms::JoinTerms(Job& job, const Measure& measure)
+JoinTerms::JoinTerms(Job& job, const Evaluator& evaluator)
     : job(job),
-      measure(measure),
+      evaluator(evaluator),
       k(job.settings().value("k", 0)),
       is_exact(job.settings().contains("max_distance")),
-      max_cost(is_exact ? measure.costs().greatest_within(job.settings().at("max_distance")) : kInfiniteCost),
+      max_distance(job.settings().value("max_distance", HUGE_VAL)),
       max_candidates(job.settings().at("max_candidates")),
       is_self_join(job.settings().at("self_join")),
       lists_pairs_once(is_self_join && k == 0),
-      is_triangular(lists_pairs_once && is_symmetric(measure.costs().nodes()) &&
-                    is_symmetric(measure.costs().edges())) {
+      is_triangular(lists_pairs_once && is_symmetric(evaluator.costs().nodes()) &&
+                    is_symmetric(evaluator.costs().edges())) {
   if (max_candidates > 0) max_candidates = std::max(max_candidates, k);
 }
 
 Probe::Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position)
     : terms_(&terms), chunk_(std::move(chunk)), row_(row), position_(position) {}
 
-Cost Probe::limit() const { return is_full() ? matches_.front().distance : terms_->max_cost; }
+double Probe::limit() const { return is_full() ? matches_.front().distance : terms_->max_distance; }
 
-Cost Probe::limit_for(const Tile::Row& right) const {
+double Probe::limit_for(const Tile::Row& right) const {
   if (terms_->is_triangular ? right.position <= position_ : terms_->is_self_join && right.position == position_)
     return -1;
-  return limit() - static_cast<int>(is_full() && right.position > matches_.front().position);
+  return is_full() && right.position > matches_.front().position ? just_below(limit()) : limit();
 }
 
-int Probe::most_edits() const {
-  const Cost cheapest = terms_->measure.costs().cheapest_edit();
-  return cheapest == 0 ? kMostUnitEdits : static_cast<int>(std::min<Cost>(limit() / cheapest, kMostUnitEdits));
+// An engine runs one job, so a graph that comes again comes with the same measure.
+Cascade& Probe::cascade() const {
+  thread_local Cascade cascade;
+  if (left_graph.encoded() != graph())
+    cascade.aim_with_summaries(left_graph.load(graph()).prepared(), terms_->evaluator.measure());
+  return cascade;
 }
 
-LoadedGraph& Probe::loaded() const { return left_graph.load(graph()); }
+Cost Probe::greatest_cost(const Tile& tile) const {
+  const auto [begin, end] = tile.near_in_size(cascade(), limit());
+  return cascade().greatest_cost(limit(), begin < end ? tile.size_at(end - 1) : 0);
+}
 
 std::vector<int> Probe::candidates(const Tile& tile, size_t most) const {
-  const Graph& left = loaded().prepared().graph();
-  const Signature signature = Signature::of(left);
-  const int edits = most_edits();
-  const auto [begin, end] = tile.near_in_size(left, edits);
+  const Cascade& filters = cascade();
+  const double farthest = limit();
+  const auto [begin, end] = tile.near_in_size(filters, farthest);
   std::vector<int> rows(end - begin);
   size_t count = 0;
   for (int row = begin; row < end; ++row) {
     rows[count] = row;
-    count += static_cast<size_t>(lower_bound(signature, tile.signature(row)) <= edits);
+    count += static_cast<size_t>(filters.bound_for(tile.signature(row)) <= farthest);
   }
   rows.resize(count);
   if (terms_->is_self_join) std::erase_if(rows, [&](int row) { return limit_for(tile[row]) < 0; });
   if (terms_->k == 0) return rows;
-  rows = most_alike_first(left, signature, tile, rows);
+  rows = most_alike_first(filters, tile, rows);
   if (most > 0 && rows.size() > most) rows.resize(most);
   return rows;
 }
 
 void Probe::scan(const Tile& tile) {
   const Stopwatch filtering(terms_->job, Stage::filtering);
-  const Signature signature = Signature::of(loaded().prepared().graph());
-  const Cost cheapest = terms_->measure.costs().cheapest_edit();
+  const Cascade& filters = cascade();
   for (const int row : candidates(tile, terms_->max_candidates)) {
     // The limit falls as matches are found.
-    const Cost lower = cheapest * lower_bound(signature, tile.signature(row));
+    const double lower = filters.bound_for(tile.signature(row));
     if (lower <= limit() && lower <= limit_for(tile[row])) solve(tile[row]);
   }
 }
 
-// A lower bound is at most the true distance, which is at most the cost of any path: so no match is lost.
 void Probe::solve(const Tile::Row& right) {
-  const Cost most = limit_for(right);
+  const double most = limit_for(right);
   if (most < 0) return;
-  LoadedGraph& left = loaded();
-  const Comparison comparison{right_graph.load(right.graph).prepared(), left.prepared(), terms_->measure.costs(),
-                              true};
-  Screening screening;
-  if (most < kInfiniteCost) {
-    const int stages = terms_->is_exact ? Solver::kStagesBeforeSearch : Solver::kScreeningStages;
-    thread_solver().screen(comparison, most, stages, screening);
-  }
-  if (screening.lower > most) return;
-  if (!terms_->is_exact) return accept(right, terms_->measure.path_cost(left, right_graph));
+  Cascade& filters = cascade();
+  PreparedGraph& row = right_graph.load(right.graph).prepared();
+  const int stages = terms_->is_exact ? Cascade::kStagesBeforeExactSearch : Cascade::kStages;
+  if (most < HUGE_VAL && filters.refutes(row.graph(), most, stages)) return;
+  if (!terms_->is_exact) return accept(right, terms_->evaluator.between(left_graph, right_graph));
   const Stopwatch searching(terms_->job, Stage::search);
-  if (const std::optional<Cost> distance = thread_solver().exact_up_to(comparison, screening.lower, most))
+  if (const std::optional<double> distance = filters.solve_up_to(thread_solver(), row, most))
     accept(right, *distance);
 }
 
-bool Probe::is_nearer_the_other_way(const Tile::Row& right, Cost distance) const {
-  const Cost most = distance - static_cast<int>(position_ < right.position);
-  const Comparison back{right_graph.load(right.graph).prepared(), loaded().prepared(), terms_->measure.costs()};
-  return most >= 0 && thread_solver().within(back, most);
+bool Probe::is_nearer_the_other_way(const Tile::Row& right, double distance) const {
+  Cascade back;
+  back.aim(cascade().query(), terms_->evaluator.measure(), Cascade::Direction::to_query);
+  const double most = position_ < right.position ? just_below(distance) : distance;
+  return back.search_within(thread_solver(), right_graph.load(right.graph).prepared(), most);
 }
 
-void Probe::accept(const Tile::Row& right, Cost distance) {
+void Probe::accept(const Tile::Row& right, double distance) {
   if (distance > limit_for(right)) return;
   if (terms_->lists_pairs_once && !terms_->is_triangular && is_nearer_the_other_way(right, distance)) return;
   if (is_full()) {
@@ -140,7 +138,7 @@ std::string Probe::take_rows() {
   std::ranges::sort_heap(matches_);
   std::string rows;
   for (const Match& match : std::exchange(matches_, {})) {
-    append_row(rows, {chunk_->at(row_, 0).value(), match.id}, terms_->measure.costs().to_distance(match.distance));
+    append_row(rows, {chunk_->at(row_, 0).value(), match.id}, match.distance);
   }
   return rows;
 }

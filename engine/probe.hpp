@@ -1,19 +1,20 @@
 #pragma once
 
-#include "engine/measure.hpp"
+#include "core/search/cascade.hpp"
+#include "engine/evaluator.hpp"
 #include "engine/tile.hpp"
 
 namespace ged::engine {
 
 // What a join is to find.
 struct JoinTerms {
-  JoinTerms(Job& job, const Measure& measure);
+  JoinTerms(Job& job, const Evaluator& evaluator);
 
   Job& job;
-  const Measure& measure;
+  const Evaluator& evaluator;
   size_t k;       // 0: all that are within the distance
   bool is_exact;  // there is a max_distance
-  Cost max_cost;
+  double max_distance;
   size_t max_candidates;  // in each tile; 0: no limit
   bool is_self_join;
   bool lists_pairs_once;
@@ -28,9 +29,11 @@ class Probe {
 
   std::string_view graph() const { return chunk_->at(row_, 1).value(); }
   // No row beyond this can be a match.
-  Cost limit() const;
+  double limit() const;
+  // The same as a cost, for any row of the tile.
+  Cost greatest_cost(const Tile& tile) const;
   // The same for one row, which may lose a tie, or not be this row's to pair with: then it is negative.
-  Cost limit_for(const Tile::Row& right) const;
+  double limit_for(const Tile::Row& right) const;
 
   // Finds the matches in a tile, on the CPU.
   void scan(const Tile& tile);
@@ -39,23 +42,23 @@ class Probe {
   // The rows that their signatures do not rule out; with k, the `most` that look most alike, in that order.
   std::vector<int> candidates(const Tile& tile, size_t most) const;
   void solve(const Tile::Row& right);
-  void accept(const Tile::Row& right, Cost distance);
+  void accept(const Tile::Row& right, double distance);
 
   // Forgets the matches, and returns them as result rows.
   std::string take_rows();
 
  private:
   struct Match {
-    Cost distance;
+    double distance;
     int64_t position;
     std::string id;  // a copy, since the tile may be gone when the last one has been scanned
     auto operator<=>(const Match&) const = default;  // NOLINT(modernize-use-nullptr): it means the implied "!= 0"
   };
 
   bool is_full() const { return terms_->k > 0 && matches_.size() == terms_->k; }
-  int most_edits() const;
-  LoadedGraph& loaded() const;
-  bool is_nearer_the_other_way(const Tile::Row& right, Cost distance) const;
+  // This thread's, aimed at this row.
+  Cascade& cascade() const;
+  bool is_nearer_the_other_way(const Tile::Row& right, double distance) const;
 
   const JoinTerms* terms_;
   std::shared_ptr<const Chunk> chunk_;

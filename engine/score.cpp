@@ -25,11 +25,11 @@ struct PairBatch {
 
 using Distances = std::vector<std::optional<double>>;
 
-std::optional<double> score_on_cpu(const Measure& measure, const ListedPair& pair) {
+std::optional<double> score_on_cpu(const Evaluator& evaluator, const ListedPair& pair) {
   thread_local LoadedGraph a;
   thread_local LoadedGraph b;
   if (!pair.a || !pair.b) return std::nullopt;
-  return measure.between(a.load(*pair.a), b.load(*pair.b));
+  return evaluator.between(a.load(*pair.a), b.load(*pair.b));
 }
 
 // What the GPU leaves stays empty.
@@ -46,10 +46,10 @@ Distances score_on_gpu(Gpu& gpu, std::span<const ListedPair> listed) {
   return distances;
 }
 
-std::string score_batch(const Job& job, const Measure& measure, Gpu* gpu, std::span<const ListedPair> pairs) {
+std::string score_batch(const Job& job, const Evaluator& evaluator, Gpu* gpu, std::span<const ListedPair> pairs) {
   Distances distances = gpu != nullptr ? score_on_gpu(*gpu, pairs) : Distances(pairs.size());
   parallel_for(gpu != nullptr ? job.threads() : 1, pairs.size(), [&](size_t i) {
-    if (!distances[i]) distances[i] = score_on_cpu(measure, pairs[i]);
+    if (!distances[i]) distances[i] = score_on_cpu(evaluator, pairs[i]);
   });
   std::string rows;
   for (size_t i = 0; i < pairs.size(); ++i) append_row(rows, {pairs[i].id}, distances[i]);
@@ -59,8 +59,8 @@ std::string score_batch(const Job& job, const Measure& measure, Gpu* gpu, std::s
 }  // namespace
 
 std::string run_scoring(Job& job) {
-  const Measure measure(job);
-  const std::unique_ptr<Gpu> gpu = Gpu::open(job, measure);
+  const Evaluator evaluator(job);
+  const std::unique_ptr<Gpu> gpu = Gpu::open(job, evaluator);
   Pipeline pipeline(job, gpu ? Gpu::kDrivers : job.threads());
   const int64_t resumed_at = job.checkpoint();
   const int64_t chunks = job.chunk_count(Input::left);
@@ -78,8 +78,8 @@ std::string run_scoring(Job& job) {
         continue;
       const size_t bytes = batch.bytes;
       pipeline.add(
-          {[&, full = std::exchange(batch, {})] { return score_batch(job, measure, gpu.get(), full.pairs); }, bytes,
-           start + row + 1, (number + (row + 1.0) / chunk->row_count()) / chunks});
+          {[&, full = std::exchange(batch, {})] { return score_batch(job, evaluator, gpu.get(), full.pairs); },
+           bytes, start + row + 1, (number + (row + 1.0) / chunk->row_count()) / chunks});
     }
   }
   pipeline.drain();

@@ -43,10 +43,12 @@ Tile::Tile(Job& job, Input input, int64_t first_chunk, int64_t end_chunk, bool k
   }
 }
 
-Tile::Range Tile::near_in_size(const Graph& graph, int edits) const {
-  const int size = graph.node_count() + graph.edge_count();
-  return {static_cast<int>(std::ranges::lower_bound(sizes_, size - edits) - sizes_.begin()),
-          static_cast<int>(std::ranges::upper_bound(sizes_, size + edits) - sizes_.begin())};
+Tile::Range Tile::near_in_size(const Cascade& cascade, double limit) const {
+  const auto is_too_small = [&](int size) { return cascade.bound_for_sizes(0, size) > limit; };
+  const auto is_not_too_large = [&](int size) { return cascade.bound_for_sizes(size, INT32_MAX) <= limit; };
+  const auto begin = std::ranges::partition_point(sizes_, is_too_small);
+  const auto end = std::partition_point(begin, sizes_.end(), is_not_too_large);
+  return {static_cast<int>(begin - sizes_.begin()), static_cast<int>(end - sizes_.begin())};
 }
 
 }  // namespace ged::engine

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/bound/signature.hpp"
+#include "core/search/cascade.hpp"
 #include "engine/job.hpp"
 
 namespace ged::engine {
@@ -30,8 +30,9 @@ class Tile {
   // Empty unless the tile keeps its graphs decoded, as the GPU's filter needs them.
   std::span<const Graph* const> graphs() const { return graph_pointers_; }
 
-  // An edit adds or removes one node or edge at most, so no other row is within so many edits of the graph.
-  Range near_in_size(const Graph& graph, int edits) const;
+  int size_at(int row) const { return sizes_[row]; }
+  // No other row's size lets it be within the limit of the cascade's query.
+  Range near_in_size(const Cascade& cascade, double limit) const;
 
  private:
   std::vector<Chunk> chunks_;

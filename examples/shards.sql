@@ -23,12 +23,14 @@ CREATE FOREIGN TABLE compounds1 PARTITION OF compounds FOR VALUES WITH (MODULUS 
 CREATE FOREIGN TABLE compounds2 PARTITION OF compounds FOR VALUES WITH (MODULUS 2, REMAINDER 1)
   SERVER shard2 OPTIONS (table_name 'compounds');
 
--- The parent would not pass LIMIT on, so each shard is asked by name.
-CREATE FUNCTION nearest(query graph, k integer) RETURNS TABLE (id bigint, distance float8) LANGUAGE sql STABLE
+-- The parent would not pass LIMIT on, so each shard is asked by name. The sub-select works the query out here, so that
+-- its costs may come from this server's ged_costs().
+CREATE FUNCTION nearest(query graph, k integer, costs jsonb DEFAULT '{}', relative boolean DEFAULT false)
+  RETURNS TABLE (id bigint, distance float8) LANGUAGE sql STABLE
 BEGIN ATOMIC
-  SELECT id, g <-> query AS distance FROM (
-    (SELECT id, g FROM compounds1 ORDER BY g <-> query LIMIT k)
+  SELECT id, g <-> ged_query(query, costs, relative) AS distance FROM (
+    (SELECT id, g FROM compounds1 ORDER BY g <-> (SELECT ged_query(query, costs, relative)) LIMIT k)
     UNION ALL
-    (SELECT id, g FROM compounds2 ORDER BY g <-> query LIMIT k)
+    (SELECT id, g FROM compounds2 ORDER BY g <-> (SELECT ged_query(query, costs, relative)) LIMIT k)
   ) AS candidates ORDER BY distance LIMIT k;
 END;

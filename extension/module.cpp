@@ -1,5 +1,6 @@
 #include "core/simd/kernels.hpp"
 #include "extension/jobs/launch.hpp"
+#include "extension/plans/hooks.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 #include "extension/settings.hpp"
@@ -31,6 +32,8 @@ int max_simd = static_cast<int>(InstructionSet::avx512);
 
 void _PG_init() {  // NOLINT
   pg_ged::install_interrupt_hook();
+  pg_ged::install_planner_hooks();
+  pg_ged::install_executor_hook();
   DefineCustomIntVariable("ged.max_candidates", "Limits how many rows an ordered ged index scan verifies.",
                           "With 0, the scan returns what a sequential scan does.", &pg_ged::max_candidates, 0, 0,
                           kMostCandidates, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);

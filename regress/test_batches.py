@@ -56,6 +56,22 @@ def test_nearest(db, costs, threads):
     assert joined(db, "TABLE few", "TABLE big ORDER BY id DESC", k=5, costs=costs, threads=threads, device="cpu") == expected
 
 
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("relative", [False, True])
+@pytest.mark.parametrize("costs", ["unit", "uneven", "mces"])
+def test_any_measure(db, device, relative, costs):
+    costs = {"unit": "{}", "uneven": UNEVEN}.get(costs) or db.value("SELECT ged_costs('mces')::text")
+    # The nearest are so near that every search finds their exact distance.
+    distance = f"ged_{'relative' if relative else 'approx'}(l.g, r.g, costs => '{costs}') + 0"
+    options = {"costs": costs, "relative": relative, "device": device}
+    assert joined(db, "TABLE few", "TABLE big", k=3, **options) == by_query(db, distance, k=3)
+    limit = 0.125 if relative else 4
+    expected = by_query(db, distance, f"{distance} <= {limit}")
+    assert len(expected) > 15 and joined(db, "TABLE few", "TABLE big", max_distance=limit, **options) == expected
+    pairs = "SELECT id, g, 'CCO'::graph FROM few WHERE g IS NOT NULL"
+    assert scored(db, pairs, **options) == db.rows(f"SELECT l.id, {distance} FROM few l, (SELECT 'CCO'::graph g) r ORDER BY 1")
+
+
 @pytest.mark.parametrize("device, options", [("emulated", {}), ("cpu", {"max_candidates": 60}),
                                              ("emulated", {"max_candidates": 60}), ("cpu", {"model": "molecules"})])
 def test_nearest_by_other_means(db, device, options):
@@ -173,6 +189,16 @@ def test_ids_keep_their_type_and_value(db, value):
     ("ged_join('SELECT 1 / (id - 130), g FROM few', NULL, 't', k => 1)", "22012", "division by zero"),
     ("ged_score('SELECT repeat(''x'', 1001), g, g FROM few', 't')", "54000", "limit of 1000"),
     ("ged_score('SELECT id, g, g FROM few', 't', 'predict')", "22023", "needs a model"),
+    ("ged_score('TABLE few', 't', 'predict', model => 'molecules', costs => '{\"node_sub\": 2}')", "22023", "takes no costs"),
+    ("ged_score('TABLE few', 't', 'predict', model => 'molecules', top_k => 2)", "22023", "takes no top_k"),
+    ("ged_score('TABLE few', 't', 'exact', method => 'branch')", "22023", "takes no method"),
+    ("ged_score('TABLE few', 't', 'exact', effort => 2)", "22023", "takes no effort"),
+    ("ged_score('TABLE few', 't', 'exact', model => 'molecules')", "22023", "takes no model"),
+    ("ged_score('TABLE few', 't', 'soft', relative => true)", "22023", "takes no relative"),
+    ("ged_score('TABLE few', 't', method => 'branch', effort => 2)", "22023", "takes no effort"),
+    ("ged_score('TABLE few', 't', method => 'soft', alpha => 2)", "22023", "takes no alpha"),
+    ("ged_join('TABLE few', NULL, 't', k => 1, top_k => 2)", "22023", "takes no top_k"),
+    ("ged_join('TABLE few', NULL, 't', max_distance => 1, model => 'molecules')", "22023", "a model cannot be used"),
     ("ged_score('SELECT id, g, g FROM few', 't', method => 'mata')", "22023", "unknown method"),
 ])
 def test_bad_submissions_leave_nothing_behind(db, call, code, cause):

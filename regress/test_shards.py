@@ -21,8 +21,11 @@ def test_shards_equal_a_single_server(cluster):
             assert [distance for _, distance in found] == [distance for _, distance in tied[:10]]
             assert len(set(found) & set(tied)) == 10
 
-        plan = db.column("EXPLAIN VERBOSE SELECT * FROM nearest('CCO', 10)")
+            scanned = "SELECT ged_relative(%s, g, ged_costs('mces')) + 0 FROM single ORDER BY 1 LIMIT 5"
+            assert db.column("SELECT distance FROM nearest(%s, 5, ged_costs('mces'), true)", query) == db.column(scanned, query)
+
+        plan = db.column("EXPLAIN VERBOSE SELECT * FROM nearest('CCO', 10, ged_costs('mces'))")
         assert sum("Remote SQL" in line and "<->" in line and "LIMIT 10" in line for line in plan) == 2
         db.connection.close()
         scans = "SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = 'compounds_ged'"
-        wait_until(lambda: all(shard.value(scans) == 2 * len(QUERIES) for shard in shards), seconds=30)
+        wait_until(lambda: all(shard.value(scans) == 3 * len(QUERIES) for shard in shards), seconds=30)

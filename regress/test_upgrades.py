@@ -35,7 +35,8 @@ def add_model(db):
 
 
 def models(db):
-    return db.rows("SELECT name, owner, checksum, ged_predict('CCO', 'c1ccccc1', name) FROM ged_models ORDER BY name")
+    return db.rows("SELECT name, owner, checksum, ged_predict('CCO', 'c1ccccc1', name) FROM ged_models "
+                   "WHERE kind = 'mata' ORDER BY name")
 
 
 def new_database(cluster, db, name):

@@ -113,18 +113,24 @@ def writers(cluster, table, seed, may_crash=False, vacuums=True):
 
 
 def check_index(db, table, rng):
-    """Compares all rows in order of distance, and a range, with a sequential scan in the same snapshot."""
+    """Compares all rows in order of distance, and a range, with a scan that a fresh session makes in the same snapshot."""
     probe = rng.choice(SMALL[:200])
+    costs = '{"node_del": 0.3, "edge_sub": 0.7}'
     queries = [
         (f"SELECT g <-> %s AS d, ctid FROM {table} ORDER BY d", probe),
+        (f"SELECT g <-> ged_query(%s, '{costs}', true) AS d, ctid FROM {table} WHERE id %% 9 = 0 ORDER BY d", probe),
         (f"SELECT 0, ctid FROM {table} WHERE ged_within(g, %s, 5)", probe),
         (f"SELECT 0, ctid FROM {table} WHERE ged_within(g, %s, 0)", rng.choice(OVERSIZED)),
     ]
     db.rows("BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
     assert all("_ged" in str(db.rows("EXPLAIN " + query, value)) for query, value in queries)
     indexed = [db.rows(*query) for query in queries]
-    db.rows("SET LOCAL enable_seqscan = on; SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off")
-    scanned = [db.rows(*query) for query in queries]
+    oracle = Session(db.cluster, db.connection.info.dbname)
+    oracle.rows("BEGIN ISOLATION LEVEL REPEATABLE READ")
+    oracle.rows("SET TRANSACTION SNAPSHOT %s", db.value("SELECT pg_export_snapshot()"))
+    oracle.rows("SET enable_indexscan = off; SET enable_bitmapscan = off")
+    scanned = [oracle.rows(*query) for query in queries]
+    oracle.connection.close()
     db.rows("COMMIT")
     assert scanned[0]
     for found, expected in zip(indexed, scanned):

@@ -15,6 +15,7 @@ from scripts.cluster import Cluster
 
 class Session:
     def __init__(self, cluster: Cluster, database: str = "postgres") -> None:
+        self.cluster = cluster
         self.connection = psycopg2.connect(
             host=cluster.host, hostaddr="", port=cluster.port, dbname=database, user="postgres", client_encoding="UTF8"
         )

@@ -139,16 +139,20 @@ COMMENT ON OPERATOR FAMILY graph_ops USING hash IS 'hashes graphs as stored';
 
 -- Distances
 
+CREATE FUNCTION ged_distance_support(internal) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION ged_distance_support IS 'lets the planner order and compare distances by a ged index';
+
 CREATE FUNCTION ged_approx(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
 COMMENT ON FUNCTION ged_approx IS 'the cost of a short edit path from a to b';
 
 CREATE FUNCTION ged_similarity(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
 COMMENT ON FUNCTION ged_similarity IS 'exp(-2 ged_approx / the number of nodes in a and b)';
 
 CREATE FUNCTION ged_bounds(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
@@ -172,7 +176,7 @@ COMMENT ON FUNCTION ged_path IS 'the edits whose costs add up to ged_approx';
 
 CREATE FUNCTION ged_exact(a graph, b graph, costs jsonb DEFAULT '{}')
   RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50000 SUPPORT ged_distance_support;
 COMMENT ON FUNCTION ged_exact IS 'the least cost of an edit path from a to b';
 
 CREATE FUNCTION ged_within_support(internal) RETURNS internal
@@ -195,10 +199,42 @@ CREATE FUNCTION ged_apply(a graph, b graph, mapping integer[], steps integer DEF
 COMMENT ON FUNCTION ged_apply IS 'a after the first steps of a mapping''s edit path';
 
 CREATE FUNCTION ged_distance(a graph, b graph) RETURNS float8
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
 COMMENT ON FUNCTION ged_distance IS 'implements <->';
 CREATE OPERATOR <-> (LEFTARG = graph, RIGHTARG = graph, FUNCTION = ged_distance, COMMUTATOR = <->);
 COMMENT ON OPERATOR <-> (graph, graph) IS 'ged_approx with its defaults';
+
+CREATE FUNCTION ged_relative(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1)
+  RETURNS float8
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
+COMMENT ON FUNCTION ged_relative IS 'ged_approx over the cost of deleting all of a and inserting all of b';
+
+CREATE TYPE ged_query AS (query graph, costs jsonb, relative boolean);
+COMMENT ON TYPE ged_query IS 'a graph with the measure that <-> applies from it';
+CREATE FUNCTION ged_query(query graph, costs jsonb DEFAULT '{}', relative boolean DEFAULT false)
+  RETURNS ged_query
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION ged_query IS 'an operand of <-> that brings its own costs, or asks for the relative distance';
+
+CREATE FUNCTION ged_distance_from_query(g graph, query ged_query) RETURNS float8
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
+COMMENT ON FUNCTION ged_distance_from_query IS 'implements <->';
+CREATE FUNCTION ged_distance_to_graph(query ged_query, g graph) RETURNS float8
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
+COMMENT ON FUNCTION ged_distance_to_graph IS 'implements <->';
+CREATE OPERATOR <-> (LEFTARG = graph, RIGHTARG = ged_query, FUNCTION = ged_distance_from_query, COMMUTATOR = <->);
+CREATE OPERATOR <-> (LEFTARG = ged_query, RIGHTARG = graph, FUNCTION = ged_distance_to_graph, COMMUTATOR = <->);
+COMMENT ON OPERATOR <-> (graph, ged_query) IS 'ged_approx or ged_relative, from the query to the graph';
+COMMENT ON OPERATOR <-> (ged_query, graph) IS 'ged_approx or ged_relative, from the query to the graph';
+
+CREATE FUNCTION ged_reversed_costs(costs jsonb) RETURNS jsonb
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION ged_reversed_costs IS 'the costs with deletions and insertions exchanged';
+
+CREATE FUNCTION ged_may_be_within(a graph, b graph, max_distance float8, costs jsonb, relative boolean)
+  RETURNS boolean
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 SUPPORT ged_within_support;
+COMMENT ON FUNCTION ged_may_be_within IS 'internal: false if a quick bound proves the distance greater';
 
 CREATE FUNCTION ged_simd() RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
@@ -206,7 +242,8 @@ COMMENT ON FUNCTION ged_simd IS 'the instruction set in use';
 
 -- The index. An index condition has two operands, so the planner turns ged_within into g <@ ged_ball.
 
-CREATE TYPE ged_ball AS (center graph, max_distance float8, costs jsonb, from_center boolean);
+CREATE TYPE ged_ball AS (center graph, max_distance float8, costs jsonb, from_center boolean,
+                         relative boolean, screens_only boolean);
 COMMENT ON TYPE ged_ball IS 'the graphs within a distance of a center: ged_within as an index condition';
 CREATE FUNCTION ged_in_ball(g graph, ball ged_ball)
   RETURNS boolean
@@ -224,6 +261,7 @@ COMMENT ON ACCESS METHOD ged IS 'similarity search by graph edit distance';
 CREATE OPERATOR CLASS graph_ops DEFAULT FOR TYPE graph USING ged AS
   OPERATOR 1 <-> (graph, graph) FOR ORDER BY float_ops,
   OPERATOR 2 <@ (graph, ged_ball);
+ALTER OPERATOR FAMILY graph_ops USING ged ADD OPERATOR 3 <-> (graph, ged_query) FOR ORDER BY float_ops;
 COMMENT ON OPERATOR CLASS graph_ops USING ged IS 'nearest graphs by <->, and graphs within a distance';
 COMMENT ON OPERATOR FAMILY graph_ops USING ged IS 'nearest graphs by <->, and graphs within a distance';
 
@@ -379,6 +417,11 @@ CREATE FUNCTION ged_import_model(name text, file bytea) RETURNS void
 REVOKE EXECUTE ON FUNCTION ged_import_model FROM PUBLIC;
 COMMENT ON FUNCTION ged_import_model IS 'checks a safetensors file and stores it, replacing your model of that name';
 
+CREATE FUNCTION ged_import_costs(name text, costs jsonb) RETURNS void
+  AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE COST 10000;
+REVOKE EXECUTE ON FUNCTION ged_import_costs FROM PUBLIC;
+COMMENT ON FUNCTION ged_import_costs IS 'stores costs for ged_costs, replacing your model of that name';
+
 CREATE FUNCTION ged_drop_model(name text, if_exists boolean DEFAULT false) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
 COMMENT ON FUNCTION ged_drop_model IS 'removes a model of yours';
@@ -386,7 +429,8 @@ COMMENT ON FUNCTION ged_drop_model IS 'removes a model of yours';
 CREATE FUNCTION ged_approx(a graph, b graph, model text, top_k integer DEFAULT 6, method text DEFAULT 'auto',
     costs jsonb DEFAULT '{}', effort float8 DEFAULT 1)
   RETURNS float8
-  AS 'MODULE_PATHNAME', 'ged_approx_with_model' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 20000;
+  AS 'MODULE_PATHNAME', 'ged_approx_with_model' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 20000
+  SUPPORT ged_distance_support;
 COMMENT ON FUNCTION ged_approx(graph, graph, text, integer, text, jsonb, float8) IS
   'the cost of a short edit path from a to b, found with the help of a model';
 
@@ -506,13 +550,14 @@ COMMENT ON FUNCTION ged_drop_job IS 'stops a job and forgets it and its frozen r
 CREATE FUNCTION ged_join(left_query text, right_query text DEFAULT NULL, target text DEFAULT NULL,
     k integer DEFAULT NULL, max_distance float8 DEFAULT NULL, costs jsonb DEFAULT '{}', model text DEFAULT NULL,
     device text DEFAULT 'auto', threads integer DEFAULT NULL, top_k integer DEFAULT 6,
-    max_candidates integer DEFAULT 0)
+    max_candidates integer DEFAULT 0, relative boolean DEFAULT false)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
 COMMENT ON FUNCTION ged_join IS 'submits a job that lists near pairs of graphs in a new table';
 
 CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx', costs jsonb DEFAULT '{}',
     model text DEFAULT NULL, device text DEFAULT 'auto', threads integer DEFAULT NULL, effort float8 DEFAULT 1,
-    method text DEFAULT 'auto', top_k integer DEFAULT 6, alpha float8 DEFAULT 20, beta float8 DEFAULT 95)
+    method text DEFAULT 'auto', top_k integer DEFAULT 6, alpha float8 DEFAULT 20, beta float8 DEFAULT 95,
+    relative boolean DEFAULT false)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
 COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs to a new table';
 
@@ -566,6 +611,21 @@ GRANT INSERT ON ged_model_store TO pg_database_owner;
 -- A dump would set the comment again, which only the extension's owner may do.
 COMMENT ON EXTENSION pg_ged IS NULL;
 
--- Shipped models, from sql/models
+-- Shipped models. Those that were trained are in sql/models.
 
 \import_model molecules
+
+-- The MCES distance of Kretschmer et al. No relabelling of an atom is worth 1000, so none is made.
+SELECT ged_import_costs('mces', '{
+  "node_sub": 1000, "node_del": 0, "node_ins": 0, "edge_sub": 1000, "edge_del": 1, "edge_ins": 1,
+  "edge_labels": {
+    "0": {"del": 0, "ins": 0, "sub": {"hydrogen": 0, "1": 1, "ar": 1.5, "2": 2, "3": 3, "4": 4}},
+    "hydrogen": {"del": 0, "ins": 0, "sub": {"1": 1, "ar": 1.5, "2": 2, "3": 3, "4": 4}},
+    "1": {"del": 1, "ins": 1, "sub": {"ar": 0.5, "2": 1, "3": 2, "4": 3}},
+    "ar": {"del": 1.5, "ins": 1.5, "sub": {"2": 0.5, "3": 1.5, "4": 2.5}},
+    "2": {"del": 2, "ins": 2, "sub": {"3": 1, "4": 2}},
+    "3": {"del": 3, "ins": 3, "sub": {"4": 1}},
+    "4": {"del": 4, "ins": 4},
+    "dative": {"sub": {"0": 1, "hydrogen": 1, "1": 0, "ar": 0.5, "2": 1, "3": 2, "4": 3}}
+  }
+}');

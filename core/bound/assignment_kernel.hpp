@@ -7,7 +7,7 @@
 namespace ged {
 
 // The least cost of a square assignment with small whole costs and one lane for each column. It is the
-// Hungarian method on bitsets: a row's tight columns are one comparison, and prices move in steps of 1.
+// Hungarian method on bitsets: a row's tight columns are one comparison.
 template <class Vec>
 class AssignmentKernel {
   using Lane = typename Vec::Lane;
@@ -35,22 +35,24 @@ class AssignmentKernel {
     least.store(column_price_);
   }
 
-  uint32_t tight_columns(int row) const {
-    return all_ & (Vec::load(costs_[row]) - Vec::load(column_price_))
-                      .below(Vec::splat(static_cast<Lane>(row_price_[row] + 1)));
+  Vec slack_of(int row) const {
+    return Vec::load(costs_[row]) - Vec::load(column_price_) - Vec::splat(row_price_[row]);
   }
 
   // Grows a tree of tight pairs from the row until it reaches a free column. A tree that is stuck has one
-  // more row than columns, so repricing it adds 1 to the total. Returns what was added.
+  // more row than columns, so repricing it by a step adds that step to the total. Returns what was added.
   int match(int start) {
     int tree[kLanes];
     tree[0] = start;
     int reached_from[kLanes];
     int tree_size = 1;
     uint32_t reached = 0;
-    for (int added = 0;; ++added) {
+    for (int added = 0;;) {
+      Vec least_slack = Vec::splat(INT16_MAX);
       for (int i = 0; i < tree_size; ++i) {
-        const uint32_t tight = tight_columns(tree[i]) & ~reached;
+        const Vec slack = slack_of(tree[i]);
+        least_slack = least_slack.min(slack);
+        const uint32_t tight = slack.below(Vec::splat(1)) & all_ & ~reached;
         if ((tight & free_) != 0) {
           flip_path(tree[i], std::countr_zero(tight & free_), start, reached_from);
           return added;
@@ -61,10 +63,15 @@ class AssignmentKernel {
           tree[tree_size++] = row_at_[std::countr_zero(bits)];
         }
       }
-      ++row_price_[start];
+      // Short steps are the common ones, and a longer one is taken in parts.
+      Lane step = 1;
+      for (const Lane longer : {2, 3, 4, 8, 32, 256})
+        step = (least_slack.below(Vec::splat(longer)) & all_ & ~reached) == 0 ? longer : step;
+      added += step;
+      row_price_[start] += step;
       for (int i = 1; i < tree_size; ++i) {
-        ++row_price_[tree[i]];
-        --column_price_.lane[column_of_[tree[i]]];
+        row_price_[tree[i]] += step;
+        column_price_.lane[column_of_[tree[i]]] -= step;
       }
     }
   }

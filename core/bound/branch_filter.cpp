@@ -1,5 +1,8 @@
 #include "core/bound/branch_filter.hpp"
 
+#include <bit>
+
+#include "core/cost/problem.hpp"
 #include "core/random.hpp"
 #include "core/simd/kernels.hpp"
 
@@ -7,76 +10,146 @@ namespace ged {
 namespace {
 
 constexpr int kMostDegree = 8;
-constexpr int kEdgeClasses = 5;  // and one for labels that the query lacks
-constexpr uint64_t kForeignLabel = 254;
-constexpr uint64_t kNoNode = uint64_t{255} << 56;
+constexpr int kNodeShift = 56;
+constexpr uint64_t kStarMask = (uint64_t{1} << kNodeShift) - 1;
+constexpr uint64_t kNoNode = uint64_t{255} << kNodeShift;
 constexpr uint64_t kNoBranch = UINT64_MAX;
+constexpr int kFewKnownBits = 7;
+constexpr int kManyKnownBits = 11;
+// Leaves the assignment's prices room in a lane.
+constexpr Cost kMostLaneCost = 2000;
 
-uint64_t node_term(int label) { return (label == kNone ? kForeignLabel : label % kForeignLabel) << 56; }
-
-uint64_t edge_term(int label) {
-  return uint64_t{1} << 48 | uint64_t{1} << 8 * (label == kNone ? kEdgeClasses : label % kEdgeClasses);
-}
-
-// Editing one multiset of edges into another takes half the sum of the differences in size and in each
-// count. A branch pays half of that, as the edges' other ends pay the rest.
-int16_t half_edits_between(uint64_t a, uint64_t b) {
-  int differences = 0;
-  for (int shift = 0; shift < 56; shift += 8)
-    differences += std::abs(int(a >> shift & 255) - int(b >> shift & 255));
-  return static_cast<int16_t>(differences / 2 + (a >> 56 == b >> 56 ? 0 : 2));
+// Calls use(label, counterpart) for each label of `names`, with its number in `query` or kNone.
+template <class Use>
+void for_each_counterpart(const Dictionary& names, const Dictionary& query, Use use) {
+  for (int label = 0, next = 0; label < names.size(); ++label) {
+    int order = 1;
+    while (next < query.size() && (order = compare_names(names[label], query[next])) > 0) ++next;
+    use(label, order == 0 ? next++ : kNone);
+  }
 }
 
 }  // namespace
 
-void BranchFilter::build(const Graph& query) {
+void BranchFilter::build(const Graph& query, const CostModel& costs, bool reversed) {
+  query_ = &query;
+  costs_ = &costs;
+  reversed_ = reversed;
+  // Labels of one class may share a code, which only lowers the bound.
+  is_usable_ = query.max_degree <= kMostDegree && query.node_names.size() < kLanes &&
+               (query.edge_names.size() <= kQueryEdgeCodes || costs.edge_classes().count() == 1);
+  if (!is_usable_) return;
+  shift_ = std::max(0, static_cast<int>(std::bit_width(static_cast<uint64_t>(costs.small_cost()))) - 4);
+  for (int label = 0; label < query.node_names.size(); ++label)
+    class_of_node_[label] = costs.node_classes().class_of(query.node_names[label]);
+  for (int code = 0; code < kEdgeCodes; ++code) {
+    class_of_edge_[code] = code >= kQueryEdgeCodes          ? code - kQueryEdgeCodes
+                           : code < query.edge_names.size() ? costs.edge_classes().class_of(query.edge_names[code])
+                                                            : 0;
+  }
+
   kinds_.assign(1, kNoNode);
   counts_ = {};
-  is_usable_ = query.max_degree <= kMostDegree;
-  for (int node = 0; is_usable_ && node < query.node_count(); ++node) {
-    Branch branch = node_term(query.labels[node]);
-    for (const Arc& arc : query.arcs_of(node)) branch += edge_term(arc.label);
-    const auto kind = std::ranges::find(kinds_, branch) - kinds_.begin();
-    if (kind == count_of(kinds_)) kinds_.push_back(branch);
+  find_branches(query);
+  for (size_t node = 0; is_usable_ && node < branches_.size(); ++node) {
+    const auto kind = std::ranges::find(kinds_, branches_[node]) - kinds_.begin();
+    if (kind == count_of(kinds_)) kinds_.push_back(branches_[node]);
     ++counts_[kind];
     is_usable_ = kind < kLanes;
   }
-  known_.resize(1 << kKnownBits);
-  for (Known& known : known_) known.branch = kNoBranch;
+  forget(kFewKnownBits);
 }
 
-void BranchFilter::learn(Known& known, Branch branch) const {
-  known.branch = branch;
-  known.kind = kAbsent;
-  for (int kind = 0; kind < count_of(kinds_); ++kind) {
-    known.costs.lane[kind] = half_edits_between(branch, kinds_[kind]);
-    if (branch == kinds_[kind]) known.kind = kind;
-  }
+void BranchFilter::forget(int known_bits) {
+  known_bits_ = known_bits;
+  learned_ = 0;
+  known_.resize(std::max(known_.size(), size_t{1} << known_bits));
+  for (Known& known : std::span(known_.data(), size_t{1} << known_bits)) known.branch = kNoBranch;
 }
 
-inline const BranchFilter::Known& BranchFilter::look_up(Branch branch) {
-  Known& known = known_[(branch ^ branch >> 29) * kGoldenRatio >> (64 - kKnownBits)];
-  if (known.branch != branch) learn(known, branch);
-  return known;
-}
-
-std::optional<int> BranchFilter::lower_bound(const Problem& problem) {
-  const Graph& graph = *problem.rows;
-  if (!is_usable_ || graph.max_degree > kMostDegree) return std::nullopt;
-  const int missing_rows = std::max(0, problem.columns->node_count() - graph.node_count());
-  const int missing_columns = std::max(0, graph.node_count() - problem.columns->node_count());
-
+void BranchFilter::find_branches(const Graph& graph) {
+  node_terms_.resize(graph.node_names.size());
   edge_terms_.resize(graph.edge_names.size());
-  for (int label = 0; label < count_of(edge_terms_); ++label)
-    edge_terms_[label] = edge_term(problem.edges.counterpart(label));
+  for_each_counterpart(graph.node_names, query_->node_names, [&](int label, int code) {
+    if (code == kNone) code = kLanes + costs_->node_classes().class_of(graph.node_names[label]);
+    node_terms_[label] = static_cast<Branch>(code) << kNodeShift;
+  });
+  for_each_counterpart(graph.edge_names, query_->edge_names, [&](int label, int code) {
+    code = code != kNone ? code % kQueryEdgeCodes
+                         : kQueryEdgeCodes + costs_->edge_classes().class_of(graph.edge_names[label]);
+    edge_terms_[label] = Branch{1} << 4 * code;
+  });
   branches_.resize(graph.labels.size());
-  std::ranges::transform(graph.labels, branches_.begin(),
-                         [&](int label) { return node_term(problem.nodes.counterpart(label)); });
+  std::ranges::transform(graph.labels, branches_.begin(), [&](int label) { return node_terms_[label]; });
   for (const Edge edge : graph.edges) {
     const Branch term = edge_terms_[edge.label];
     branches_[edge.low] += term;
     branches_[edge.high] += term;
   }
+}
+
+// The cost of editing one multiset of edges into another. Equal edges are kept, by the triangle inequality.
+Cost BranchFilter::star_cost(Branch from, Branch to) {
+  const CostClasses& costs = costs_->edge_classes();
+  std::array<int, kMostDegree> leaving{};
+  std::array<int, kMostDegree> entering{};
+  int rows = 0;
+  int columns = 0;
+  Cost total = 0;
+  for (uint64_t differing = (from ^ to) & kStarMask; differing != 0;) {
+    const int code = std::countr_zero(differing) / 4;
+    differing &= ~(uint64_t{15} << 4 * code);
+    int surplus = static_cast<int>(from >> 4 * code & 15) - static_cast<int>(to >> 4 * code & 15);
+    for (; surplus > 0; --surplus) total += costs.del(leaving[rows++] = class_of_edge_[code], reversed_);
+    for (; surplus < 0; ++surplus) total += costs.ins(entering[columns++] = class_of_edge_[code], reversed_);
+  }
+  const auto saving = [&](int i, int k) {
+    return costs.del(leaving[i], reversed_) + costs.ins(entering[k], reversed_) -
+           costs.sub(leaving[i], entering[k]);
+  };
+  if (rows == 0 || columns == 0) return total;
+  if (costs.count() == 1) return total - std::min(rows, columns) * std::max<Cost>(0, saving(0, 0));
+  return total - assignment_.solve(rows, columns, saving);
+}
+
+// A branch pays half of the cost of its edges, as their other ends pay the rest.
+Cost BranchFilter::doubled_cost(Branch from, Branch to) {
+  const CostClasses& costs = costs_->node_classes();
+  const auto class_of = [&](Branch branch) {
+    const auto code = static_cast<int>(branch >> kNodeShift);
+    return code < kLanes ? class_of_node_[code] : code - kLanes;
+  };
+  const Cost rebuilt = (from == kNoNode ? 0 : 2 * costs.del(class_of(from), reversed_) + star_cost(from, 0)) +
+                       (to == kNoNode ? 0 : 2 * costs.ins(class_of(to), reversed_) + star_cost(0, to));
+  if (from == kNoNode || to == kNoNode) return rebuilt;
+  const Cost relabelling = from >> kNodeShift == to >> kNodeShift ? 0 : costs.sub(class_of(from), class_of(to));
+  return std::min(rebuilt, 2 * relabelling + star_cost(from, to));
+}
+
+void BranchFilter::learn(Known& known, Branch branch) {
+  known.branch = kNoBranch;
+  known.kind = kAbsent;
+  for (int kind = 0; kind < count_of(kinds_); ++kind) {
+    known.costs.lane[kind] =
+        static_cast<int16_t>(std::min(doubled_cost(kinds_[kind], branch) >> shift_, kMostLaneCost));
+    if (branch == kinds_[kind]) known.kind = kind;
+  }
+  known.branch = branch;
+  ++learned_;
+}
+
+inline const BranchFilter::Known& BranchFilter::look_up(Branch branch) {
+  Known& known = known_[(branch ^ branch >> 29) * kGoldenRatio >> (64 - known_bits_)];
+  if (known.branch != branch) learn(known, branch);
+  return known;
+}
+
+std::optional<Cost> BranchFilter::lower_bound(const Graph& candidate) {
+  if (!is_usable_ || candidate.max_degree > kMostDegree) return std::nullopt;
+  if (known_bits_ == kFewKnownBits && learned_ > 1 << kFewKnownBits) forget(kManyKnownBits);
+  const int missing_rows = std::max(0, query_->node_count() - candidate.node_count());
+  const int missing_columns = std::max(0, candidate.node_count() - query_->node_count());
+  find_branches(candidate);
 
   std::array<int16_t, kLanes + 1> unpaired = counts_;
   int rows = 0;
@@ -98,7 +171,7 @@ std::optional<int> BranchFilter::lower_bound(const Problem& problem) {
   for (int kind = 0, column = 0; kind < count_of(kinds_); column += unpaired[kind++]) {
     std::fill_n(lanes_of(column_kinds) + column, kLanes, kind);
   }
-  return (kernels<int16_t>().assign(costs, column_kinds[0], size) + 1) / 2;
+  return ((Cost{kernels<int16_t>().assign(costs, column_kinds[0], size)} << shift_) + 1) / 2;
 }
 
 }  // namespace ged

@@ -2,44 +2,62 @@
 
 #include <array>
 
-#include "core/cost/problem.hpp"
+#include "core/bound/assignment.hpp"
 #include "core/simd/block.hpp"
 
 namespace ged {
 
-// BRANCH's lower bound under unit costs, for one query against many candidates, in a fraction of the time
-// of a relaxation. A branch is a node's label with the labels of its edges. Their distance is a metric, so
-// some best assignment pairs up equal branches, and only the few that remain need solving.
+// BRANCH's lower bound for one query against many candidates, in a fraction of the time of a relaxation.
+// A branch is a node's label with the labels of its edges. Under CostClasses their distance obeys the triangle
+// inequality, so some best assignment pairs up equal branches, and only the few that remain need solving.
 class BranchFilter {
  public:
-  void build(const Graph& query);
+  // The query is edited into the candidates, or with `reversed` the other way. Both arguments must outlast the
+  // filter.
+  void build(const Graph& query, const CostModel& costs, bool reversed);
 
-  // Nothing if either graph is too dense or too varied. The problem's columns are the query.
-  std::optional<int> lower_bound(const Problem& problem);
+  // Nothing if either graph is too dense or too varied.
+  std::optional<Cost> lower_bound(const Graph& candidate);
 
  private:
-  // Bytes 0 to 5 count edges by label, byte 6 counts them all, and byte 7 is the node's label. Labels are
-  // the query's numbers; merging those that do not fit only lowers the bound.
+  // The lower 14 half-bytes count edges by their code, and the top byte is the code of the node. A label's code is
+  // its number in the query; codes after those stand for the other labels of each cost class.
   using Branch = uint64_t;
+  static constexpr int kEdgeCodes = 14;
+  static constexpr int kQueryEdgeCodes = kEdgeCodes - CostModel::kMostEdgeClasses;
 
   struct Known {
-    Block<int16_t> costs;  // in half edits, to each kind of branch in the query
+    Block<int16_t> costs;  // from each kind of branch in the query
     Branch branch;
     int kind;  // in the query, or kAbsent
   };
-
-  static constexpr int kKnownBits = 8;
   static constexpr int kMissingNode = 0;  // the kind that stands for an inserted node
   static constexpr int kAbsent = kLanes;
 
+  void find_branches(const Graph& graph);
   const Known& look_up(Branch branch);
-  void learn(Known& known, Branch branch) const;
+  void learn(Known& known, Branch branch);
+  void forget(int known_bits);
+  Cost doubled_cost(Branch from, Branch to);
+  Cost star_cost(Branch from, Branch to);
 
+  const Graph* query_ = nullptr;
+  const CostModel* costs_ = nullptr;
+  bool reversed_ = false;
   bool is_usable_ = false;
+  int shift_ = 0;  // a lane holds twice a cost, over 2^shift_
+  std::array<int, kLanes> class_of_node_{};
+  std::array<int, kEdgeCodes> class_of_edge_{};
   std::vector<Branch> kinds_;
   std::array<int16_t, kLanes + 1> counts_{};
-  std::vector<Known> known_;  // direct-mapped: the same branches come up in nearly every candidate
-  std::vector<Branch> branches_, edge_terms_;
+
+  // Direct-mapped: the same branches come up in nearly every candidate. It grows once the query has met many.
+  std::vector<Known> known_;
+  int known_bits_ = 0;
+  int learned_ = 0;
+
+  std::vector<Branch> branches_, node_terms_, edge_terms_;
+  Assignment assignment_;
 };
 
 }  // namespace ged

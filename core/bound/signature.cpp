@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 10> kElements{"C", "N", "O", "S", "F", "C
 constexpr std::array<std::string_view, 4> kBonds{"1", "ar", "2", "3"};
 
 // Where the bins of each group of edge labels start; the last group is all edges.
-constexpr int kLabelGroups = 5;
+constexpr int kLabelGroups = Signature::kEdgeGroups;
 constexpr std::array<int, kLabelGroups + 2> kGroupStart{0, 4, 7, 9, 10, 11, Signature::kEdgeBins};
 
 template <size_t Size>
@@ -44,10 +44,15 @@ auto map_labels(const Dictionary& names, Map map) {
 
 }  // namespace
 
+int Signature::node_bin_of(std::string_view label) { return bin_of(label, kElements, kNodeBins - 1); }
+int Signature::edge_group_of(std::string_view label) { return bin_of(label, kBonds, kLabelGroups); }
+int Signature::edge_group_at(int bin) {
+  return static_cast<int>(std::ranges::upper_bound(kGroupStart, bin) - kGroupStart.begin()) - 1;
+}
+
 Signature Signature::of(const Graph& graph) {
-  const auto node_bin =
-      map_labels(graph.node_names, [](auto name) { return bin_of(name, kElements, kNodeBins - 1); });
-  const auto group_of = map_labels(graph.edge_names, [](auto name) { return bin_of(name, kBonds, kLabelGroups); });
+  const auto node_bin = map_labels(graph.node_names, node_bin_of);
+  const auto group_of = map_labels(graph.edge_names, edge_group_of);
   std::array<int, kNodeBins> node_counts{};
   std::array<int, kEdgeBins> edge_counts{};
   node_counts.back() = graph.node_count();

@@ -8,15 +8,23 @@
 // Fixed-size summaries of a graph. Indexes store them, so what each byte counts is part of the index format.
 namespace ged {
 
+inline int size_of(const Graph& graph) { return graph.node_count() + graph.edge_count(); }
+
 // Counts from which a lower bound on the unit-cost distance takes a few instructions.
 struct Signature {
   static constexpr int kNodeBins = 16;
   static constexpr int kEdgeBins = 16;
+  static constexpr int kEdgeGroups = 5;
 
   std::array<uint8_t, kNodeBins> nodes;  // by label, then the total
-  std::array<uint8_t, kEdgeBins> edges;  // nodes with at least so many edges: of any label, then by label
+  std::array<uint8_t, kEdgeBins> edges;  // nodes with at least so many edges: by group of labels, then of any label
 
   static Signature of(const Graph& graph);
+
+  static int node_bin_of(std::string_view label);
+  static int edge_group_of(std::string_view label);
+  // The group that an edge bin counts; kEdgeGroups for those that count all edges.
+  static int edge_group_at(int bin);
 };
 
 // Hashed counts of small substructures. Similar graphs tend to have similar sketches, but nothing is proved.

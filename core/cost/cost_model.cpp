@@ -57,7 +57,7 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)) {
   for_all([&](double cost) { smallest = std::min(smallest, cost); });
   while (decimals_ < kMostDecimals && largest * power_of_ten(decimals_ + 1) <= kMostSteps) ++decimals_;
 
-  const double scale = power_of_ten(decimals_);
+  const double scale = scale_ = power_of_ten(decimals_);
   const auto to_steps = [&](double cost) {
     poll();
     // Rounded down, so that three edits of 2/3 are within 2; the nudge keeps 0.29 from becoming 0.28999.
@@ -76,6 +76,8 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)) {
   const auto to_units = [&](double cost) { return to_steps(cost) / step_; };
   nodes_ = convert_each<Cost>(given_.nodes, to_units);
   edges_ = convert_each<Cost>(given_.edges, to_units);
+  node_classes_ = CostClasses(nodes_, kMostNodeClasses);
+  edge_classes_ = CostClasses(edges_, kMostEdgeClasses);
   cheapest_edit_ = to_units(smallest);
   std::vector<double> positive;
   for_all([&](double cost) {
@@ -87,9 +89,8 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)) {
   uniform_ = cheapest_edit_ == 1 && to_units(largest) == 1;
 }
 
-double CostModel::to_distance(Cost cost) const {
+double CostModel::long_distance(Cost steps) const {
   // Dropping trailing zeros first keeps the numerator within a double's 53 bits.
-  Cost steps = cost * step_;
   int decimals = decimals_;
   for (; decimals > 0 && steps % 10 == 0; --decimals) steps /= 10;
   return static_cast<double>(steps) / power_of_ten(decimals);
@@ -98,7 +99,7 @@ double CostModel::to_distance(Cost cost) const {
 Cost CostModel::greatest_within(double distance) const {
   if (std::isnan(distance)) throw Error(ErrorKind::bad_argument, "max_distance is NaN");
   if (distance < 0) return -1;
-  const double steps = distance * power_of_ten(decimals_);
+  const double steps = distance * scale_;
   if (steps >= static_cast<double>(kInfiniteCost)) return kInfiniteCost;
   Cost cost = static_cast<Cost>(steps) / step_;
   while (to_distance(cost + 1) <= distance) ++cost;

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/cost/cost_classes.hpp"
 #include "core/interrupt.hpp"
 
 namespace ged {
@@ -69,7 +70,15 @@ class CostModel {
   const EditCosts<Cost>& nodes() const { return nodes_; }
   const EditCosts<Cost>& edges() const { return edges_; }
 
-  double to_distance(Cost cost) const;
+  static constexpr int kMostNodeClasses = 64;
+  static constexpr int kMostEdgeClasses = 8;
+  const CostClasses& node_classes() const { return node_classes_; }
+  const CostClasses& edge_classes() const { return edge_classes_; }
+
+  double to_distance(Cost cost) const {
+    const Cost steps = cost * step_;
+    return steps < Cost{1} << 53 ? static_cast<double>(steps) / scale_ : long_distance(steps);
+  }
   // The greatest cost whose distance is at most the one given; -1 if that is negative.
   Cost greatest_within(double distance) const;
 
@@ -79,14 +88,20 @@ class CostModel {
   Cost small_cost() const { return small_cost_; }
   // Whether all edits cost the same, which is then one unit.
   bool is_uniform() const { return uniform_; }
+  bool is_unit() const { return uniform_ && to_distance(1) == 1; }
 
  private:
+  double long_distance(Cost steps) const;
+
   RealCosts given_;
   EditCosts<Cost> nodes_;
   EditCosts<Cost> edges_;
+  CostClasses node_classes_;
+  CostClasses edge_classes_;
   // The unit is step_ * 10^-decimals_.
   Cost step_ = 1;
   int decimals_ = 0;
+  double scale_ = 1;  // 10^decimals_
   Cost cheapest_edit_ = 1;
   Cost small_cost_ = 1;
   bool uniform_ = true;

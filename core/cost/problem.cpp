@@ -5,18 +5,6 @@
 #include "core/interrupt.hpp"
 
 namespace ged {
-namespace {
-
-// Most labels differ in their first byte, which spares the call to memcmp.
-int compare_names(std::string_view a, std::string_view b) {
-  if (!a.empty() && !b.empty()) {
-    const int first = static_cast<unsigned char>(a[0]) - static_cast<unsigned char>(b[0]);
-    if (first != 0 || a.size() + b.size() == 2) return first;
-  }
-  return a.compare(b);
-}
-
-}  // namespace
 
 void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed) {
   del_.assign(from.size(), reversed ? costs.ins : costs.del);
@@ -124,6 +112,12 @@ void Problem::drop_losing_pairs(Mapping& mapping) const {
       }
     }
   }
+}
+
+Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs) {
+  Problem problem;
+  problem.bind(a, b, costs);
+  return problem.rebuild_cost;
 }
 
 void invert(const Mapping& mapping, int size, Mapping& inverse) {

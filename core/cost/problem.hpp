@@ -7,6 +7,15 @@
 
 namespace ged {
 
+// Most labels differ in their first byte, which spares the call to memcmp.
+inline int compare_names(std::string_view a, std::string_view b) {
+  if (!a.empty() && !b.empty()) {
+    const int first = static_cast<unsigned char>(a[0]) - static_cast<unsigned char>(b[0]);
+    if (first != 0 || a.size() + b.size() == 2) return first;
+  }
+  return a.compare(b);
+}
+
 // A cost model resolved against the labels of two graphs, for nodes or for edges.
 class LabelCosts {
  public:
@@ -72,6 +81,9 @@ struct Problem {
   // Unmaps each node that is cheaper to delete and insert, with its edges, than to relabel.
   void drop_losing_pairs(Mapping& mapping) const;
 };
+
+// The cost of deleting all of `a` and inserting all of `b`.
+Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs);
 
 // For each of `size` nodes, the node that `mapping` sends to it.
 void invert(const Mapping& mapping, int size, Mapping& inverse);

@@ -1,7 +1,5 @@
 #include "core/mata/guided_solver.hpp"
 
-#include "core/error.hpp"
-
 namespace ged::mata {
 namespace {
 
@@ -21,36 +19,21 @@ bool is_unrestricted(const Graph& graph, int top_k) { return top_k >= graph.node
 
 }  // namespace
 
-Method method_named(std::string_view name) {
-  if (name == "auto") return Method::automatic;
-  if (name == "mata") return Method::mata;
-  throw Error(ErrorKind::bad_argument, "unknown method " + quote(name) + " for a model",
-              "With a model, the methods are auto and mata.");
-}
-
-void Settings::check() const {
-  if (top_k < 1)
-    throw Error(ErrorKind::bad_argument, "top_k is " + std::to_string(top_k) + ", but must be at least 1");
-  if (!(effort >= 0 && effort <= kMostEffort))
-    throw Error(ErrorKind::bad_argument,
-                "effort must be between 0 and " + std::to_string(static_cast<int>(kMostEffort)));
-}
-
-const Solution& GuidedSolver::solve(Solver& model_free, PreparedGraph& a, PreparedGraph& b, const CostModel& costs,
-                                    const Settings& settings, const FindCandidates& find_candidates) {
-  settings.check();
+const Solution& GuidedSolver::solve(Solver& model_free, PreparedGraph& a, PreparedGraph& b, const Measure& measure,
+                                    const FindCandidates& find_candidates) {
+  const CostModel& costs = *measure.costs;
   // With every pair a candidate and no beam, A* finds the exact distance, which the exact search does sooner.
-  if (is_unrestricted(a.graph(), settings.top_k) && is_unrestricted(b.graph(), settings.top_k))
+  if (is_unrestricted(a.graph(), measure.top_k) && is_unrestricted(b.graph(), measure.top_k))
     return model_free.exact(a, b, costs);
-  if (settings.method == Method::automatic) {
-    const Solution& found = model_free.approximate(a, b, costs, settings.effort);
+  if (measure.method == Method::automatic) {
+    const Solution& found = model_free.approximate(a, b, costs, measure.effort);
     if (found.doubled_lower == 2 * found.upper) return found;
     solution_ = found;
   } else {
     solution_ = {0, kInfiniteCost, {}};
   }
   // After the model-free search the wide beams take several times as long, and were never seen to gain anything.
-  improve(a, b, costs, find_candidates(), settings.method == Method::mata ? settings.effort : 0);
+  improve(a, b, costs, find_candidates(), measure.method == Method::mata ? measure.effort : 0);
   return solution_;
 }
 

@@ -7,32 +7,15 @@
 
 namespace ged::mata {
 
-enum class Method {
-  automatic,  // the model-free search, and then, unless it proved its result, one dive through the candidates
-  mata,       // the paper's method
-};
-
-// Raises unless it is "auto" or "mata".
-Method method_named(std::string_view name);
-
-struct Settings {
-  Method method = Method::automatic;
-  int top_k = kDefaultTopK;
-  double effort = kDefaultEffort;
-
-  // Raises if one is out of range.
-  void check() const;
-};
-
 // Computes distances with a model's candidates. Each thread has its own, as it has its own Solver.
 class GuidedSolver {
  public:
-  // Returns the candidates of (a, b) for the settings' top_k. Not called for pairs that are settled without them.
+  // Returns the candidates of (a, b) for the measure's top_k. Not called for pairs that are settled without them.
   using FindCandidates = std::function<Candidates()>;
 
   // The solution lasts until the next call on this solver or on `model_free`.
-  const Solution& solve(Solver& model_free, PreparedGraph& a, PreparedGraph& b, const CostModel& costs,
-                        const Settings& settings, const FindCandidates& find_candidates);
+  const Solution& solve(Solver& model_free, PreparedGraph& a, PreparedGraph& b, const Measure& measure,
+                        const FindCandidates& find_candidates);
 
  private:
   void improve(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, const Candidates& candidates,

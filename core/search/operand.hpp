@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/bound/branch_filter.hpp"
 #include "core/bound/column_layout.hpp"
 #include "core/graph/codec.hpp"
 #include "core/graph/invariant_order.hpp"
@@ -15,7 +14,7 @@ class Operand {
 
   // For refilling.
   Graph& reset() {
-    has_twins_ = has_layout_ = has_filter_ = false;
+    has_twins_ = has_layout_ = false;
     return graph_;
   }
   const Twins& twins() {
@@ -28,18 +27,11 @@ class Operand {
     has_layout_ = true;
     return layout_;
   }
-  BranchFilter& filter() {
-    if (!has_filter_) filter_.build(graph_);
-    has_filter_ = true;
-    return filter_;
-  }
 
  private:
   Graph graph_;
   Twins twins_;
   ColumnLayout layout_;
-  BranchFilter filter_;
-  bool has_filter_ = false;
   bool has_twins_ = false;
   bool has_layout_ = false;
 };

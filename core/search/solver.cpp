@@ -1,15 +1,9 @@
 #include "core/search/solver.hpp"
 
 #include "core/bound/branch.hpp"
-#include "core/bound/schedules.hpp"
 
 namespace ged {
 namespace {
-
-static_assert(std::size(kScreeningSchedules) + 1 == Solver::kScreeningStages);
-
-// Beyond this a sweep costs more than the searches that it might spare.
-constexpr int64_t kMostScreeningWork = 200'000;
 
 // An exact value cannot depend on the numbering, so renumbering is only a help to the first guesses.
 // Small sparse graphs are solved in less time than it would take.
@@ -46,6 +40,19 @@ const Solution& Solver::report(const PreparedGraph& a, const PreparedGraph& b) {
   return solution_;
 }
 
+const Solution& Solver::solve(PreparedGraph& a, PreparedGraph& b, const Measure& measure) {
+  switch (measure.method) {
+    case Method::branch:
+      return branch(a, b, *measure.costs);
+    case Method::projection:
+      return soft(a, b, *measure.costs, measure.sharpness);
+    case Method::exact:
+      return exact(a, b, *measure.costs);
+    default:
+      return approximate(a, b, *measure.costs, measure.effort);
+  }
+}
+
 const Solution& Solver::approximate(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, double effort) {
   if (std::max(a.graph().node_count(), b.graph().node_count()) <= kAlwaysExactNodes) return exact(a, b, costs);
   pose(a, b, costs, true);
@@ -79,64 +86,20 @@ const Solution& Solver::soft(PreparedGraph& a, PreparedGraph& b, const CostModel
   return solution_;
 }
 
-bool Solver::within(const Comparison& comparison, Cost limit) {
-  Screening screening;
-  screen(comparison, limit, kStagesBeforeSearch, screening);
-  return screening.lower <= limit && search_within(comparison, limit);
-}
-
-void Solver::pose(const Comparison& comparison) {
-  const auto& [candidate, query, costs, from_query] = comparison;
-  pose(from_query ? query : candidate, from_query ? candidate : query, costs,
-       gains_from_order(candidate) || gains_from_order(query));
-}
-
-bool Solver::search_within(const Comparison& comparison, Cost limit) {
-  pose(comparison);
+bool Solver::within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
+  pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
   if (problem_.rebuild_cost <= limit) return true;
   progress_.upper = limit + 1;
   progress_.good_enough = limit;
-  portfolio_.run(progress_, *rows_, *columns_, comparison.costs, Portfolio::kUntilSettled);
+  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
   return progress_.upper <= limit;
 }
 
-std::optional<Cost> Solver::exact_up_to(const Comparison& comparison, Cost lower, Cost limit) {
-  pose(comparison);
+std::optional<Cost> Solver::exact_up_to(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
+  pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
   progress_.upper = std::min(limit + 1, problem_.rebuild_cost);
-  progress_.lower = lower;
-  portfolio_.run(progress_, *rows_, *columns_, comparison.costs, Portfolio::kUntilSettled);
+  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
   return progress_.upper <= limit ? std::optional(progress_.upper) : std::nullopt;
-}
-
-void Solver::screen(const Comparison& comparison, Cost limit, int stages, Screening& screening) {
-  const auto& [candidate, query, costs, from_query] = comparison;
-  const auto is_open = [&] { return screening.stage < stages && screening.lower <= limit; };
-  if (!is_open()) return;
-  problem_.bind(candidate.graph(), query.graph(), costs, from_query);
-  if (screening.stage == 0) {
-    const std::optional<int> edits = query.given().filter().lower_bound(problem_);
-    screening = {std::max(screening.lower, edits.value_or(0) * costs.cheapest_edit()), 1};
-    if (!edits || !costs.is_uniform()) screening.lower = std::max(screening.lower, tallies_.lower_bound(problem_));
-    if (!is_open()) return;
-  }
-  if (!relaxation_fits(problem_, sizeof(int16_t)) || sweep_work(problem_) > kMostScreeningWork) {
-    screening.stage = stages;
-    return;
-  }
-  relaxation_.bind(problem_, query.given().layout());
-  for (; is_open(); ++screening.stage) {
-    screening.lower = std::max(screening.lower,
-                               relaxation_.least_cost(relaxation_.solve(kScreeningSchedules[screening.stage - 1])));
-  }
-}
-
-std::optional<Cost> Solver::distance_up_to(PreparedGraph& candidate, PreparedGraph& query, Cost cutoff,
-                                           Screening& screening) {
-  screen({candidate, query, kUnitCosts}, cutoff, kScreeningStages, screening);
-  if (screening.lower <= cutoff && screening.stage != kSolvedStage) {
-    screening = {approximate(candidate, query, kUnitCosts, kDefaultEffort).upper, kSolvedStage};
-  }
-  return screening.lower <= cutoff ? std::optional(screening.lower) : std::nullopt;
 }
 
 }  // namespace ged

@@ -1,6 +1,8 @@
+#include <cmath>
+
 #include "core/graph/canonical.hpp"
 #include "core/interrupt.hpp"
-#include "core/search/solver.hpp"
+#include "core/search/cascade.hpp"
 #include "core/simd/kernels.hpp"
 #include "core/tests/support.hpp"
 
@@ -87,7 +89,9 @@ TEST(Approximate, IsTheSameOnEveryInstructionSet) {
       PreparedGraph b(second);
       Solver solver;
       Screening screening;
-      solver.screen({a, b, model}, kInfiniteCost, Solver::kScreeningStages, screening);
+      Cascade cascade;
+      cascade.aim(b, {&model});
+      cascade.screen(first, INFINITY, Cascade::kStages, screening);
       const Solution& solution = solver.approximate(a, b, model, 0.6);
       return std::tuple(screening.lower, solution.doubled_lower, solution.mapping);
     };
@@ -106,27 +110,6 @@ TEST(Approximate, RecoversNearPairsOfLargeAndDenseGraphs) {
     PreparedGraph b(edited(random, graph, 5));
     EXPECT_LE(solver.approximate(a, b, kUnitCosts, 0.05).upper, 5) << graph.node_count() << " nodes";
   }
-}
-
-TEST(CutOff, GivesTheFullValueUpToItAndNothingBeyond) {
-  Random random(6);
-  Solver solver;
-  int unsolved = 0;
-  for (int i = 0; i < 80; ++i) {
-    SCOPED_TRACE(i);
-    PreparedGraph query(i % 5 == 0 ? small_graph(random, 7) : any_graph(random, i));
-    PreparedGraph row(i % 5 < 3 ? any_graph(random, i) : edited(random, query.graph(), 6));
-    const Cost full = solver.approximate(query, row, kUnitCosts, kDefaultEffort).upper;
-    Screening resumed;
-    for (const Cost cutoff : {full / 2 - 1, full - 1, full, full + 3}) {
-      const std::optional<Cost> expected = full <= cutoff ? std::optional(full) : std::nullopt;
-      Screening fresh;
-      ASSERT_EQ(solver.distance_up_to(row, query, cutoff, fresh), expected);
-      ASSERT_EQ(solver.distance_up_to(row, query, cutoff, resumed), expected);
-      unsolved += static_cast<int>(cutoff == full / 2 - 1 && fresh.stage != Solver::kSolvedStage);
-    }
-  }
-  EXPECT_GT(unsolved, 65) << "a low cut-off should seldom need a search";
 }
 
 // Raises an exception at the given poll.

@@ -2,6 +2,7 @@
 
 #include "core/bound/assignment.hpp"
 #include "core/bound/branch.hpp"
+#include "core/bound/branch_filter.hpp"
 #include "core/bound/label_tally.hpp"
 #include "core/bound/relaxation.hpp"
 #include "core/bound/schedules.hpp"
@@ -74,7 +75,9 @@ TEST(Bounds, NeverExceedTheEditsMade) {
     problem.bind(a, b, kUnitCosts);
     ASSERT_LE(lower_bound(Signature::of(a), Signature::of(b)), edits);
     ASSERT_LE(relaxed_bound<int16_t>(problem, kScreeningSchedules[i % 3]), edits);
-    ASSERT_LE(PreparedGraph(b).given().filter().lower_bound(problem).value_or(0), edits);
+    BranchFilter filter;
+    filter.build(b, kUnitCosts, false);
+    ASSERT_LE(filter.lower_bound(a).value_or(0), edits);
   }
 }
 
@@ -83,13 +86,15 @@ TEST(BranchFilter, EqualsBranchAndIsAtLeastTheSignatureBound) {
   int compared = 0;
   for (int i = 0; i < 40; ++i) {
     PreparedGraph query(molecule(random, 1 + i));
+    BranchFilter filter;
+    filter.build(query.graph(), kUnitCosts, false);
     for (int k = 0; k < 20; ++k) {
       const Graph candidate = molecule(random, random.below(40));
       Problem problem;
       problem.bind(candidate, query.graph(), kUnitCosts);
       const Cost branch = (solve_branch(problem).doubled_lower + 1) / 2;
       ASSERT_LE(lower_bound(Signature::of(candidate), Signature::of(query.graph())), branch);
-      const std::optional<int> filtered = query.given().filter().lower_bound(problem);
+      const std::optional<Cost> filtered = filter.lower_bound(candidate);
       ASSERT_EQ(filtered.value_or(branch), branch);
       compared += static_cast<int>(filtered.has_value());
     }

@@ -52,10 +52,9 @@ TEST(Exact, EqualsBruteForceUnderRandomCosts) {
     ASSERT_EQ(solution.doubled_lower, 2 * solution.upper);
     ASSERT_EQ(solver.approximate(a, b, model, 0).upper, solution.upper);
     ASSERT_EQ(settle(a.graph(), b.graph(), model, search_plainly), solution.upper);
-    ASSERT_TRUE(solver.within({a, b, model}, solution.upper));
-    ASSERT_FALSE(solver.within({a, b, model}, solution.upper - 1));
-    ASSERT_TRUE(solver.within({b, a, model, true}, solution.upper));
-    ASSERT_FALSE(solver.within({b, a, model, true}, solution.upper - 1));
+    const Cost distance = solution.upper;
+    ASSERT_TRUE(solver.within(a, b, model, distance));
+    ASSERT_FALSE(distance > 0 && solver.within(a, b, model, distance - 1));
   }
 }
 
@@ -85,8 +84,8 @@ TEST(Exact, DecidesNearPairsAsThePlainSearchDoes) {
     PreparedGraph b(edited(random, a.graph(), 3));
     const Cost distance = solver.exact(a, b, kUnitCosts).upper;
     ASSERT_LE(distance, 3);
-    ASSERT_TRUE(solver.within({b, a, kUnitCosts}, distance));
-    ASSERT_FALSE(solver.within({b, a, kUnitCosts}, distance - 1));
+    ASSERT_TRUE(solver.within(b, a, kUnitCosts, distance));
+    ASSERT_FALSE(distance > 0 && solver.within(b, a, kUnitCosts, distance - 1));
     const auto from_above = [&](Progress& progress, Operand& rows, Operand& columns) {
       progress.upper = distance + 1;
       search_plainly(progress, rows, columns);
@@ -106,8 +105,8 @@ TEST(Exact, ReachesTheNodeLimit) {
   PreparedGraph same(shuffled(random, a.graph()));
   PreparedGraph near(edited(random, a.graph(), 2));
   EXPECT_EQ(solver.exact(a, same, kUnitCosts).upper, 0);
-  EXPECT_TRUE(solver.within({a, near, kUnitCosts}, 2));
-  EXPECT_FALSE(solver.within({a, near, kUnitCosts}, 0));
+  EXPECT_TRUE(solver.within(a, near, kUnitCosts, 2));
+  EXPECT_FALSE(solver.within(a, near, kUnitCosts, 0));
 }
 
 }  // namespace

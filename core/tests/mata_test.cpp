@@ -9,15 +9,15 @@ namespace ged::test {
 namespace {
 
 using mata::Candidates;
-using mata::Method;
 
 struct Guided {
   explicit Guided(const Model& model) : network(model.vocabulary, model.tensors) {}
 
-  Solution solve(const Graph& a, const Graph& b, const CostModel& costs, const mata::Settings& settings) {
+  Solution solve(const Graph& a, const Graph& b, const CostModel& costs, Measure settings) {
+    settings.costs = &costs;
     PreparedGraph first(a);
     PreparedGraph second(b);
-    return solver.solve(model_free, first, second, costs, settings, [&] {
+    return solver.solve(model_free, first, second, settings, [&] {
       return network.candidates(network.embed(first), network.embed(second), settings.top_k);
     });
   }
@@ -127,7 +127,8 @@ TEST(Mata, GivesARealPathWhateverTheOrderAndNumbering) {
     const Graph a = trial % 2 == 0 ? small_graph(random, 8) : molecule(random, 12);
     const Graph b = trial % 2 == 0 ? small_graph(random, 8) : molecule(random, 11 + random.below(3));
     const Costs costs = random_costs(random, trial % 4 < 2);
-    const mata::Settings settings{Method::mata, 1 + random.below(4), trial % 5 == 0 ? 1.0 : 0.0};
+    const Measure settings{
+        .method = Method::mata, .effort = trial % 5 == 0 ? 1.0 : 0.0, .top_k = 1 + random.below(4)};
     const Solution found = guided.solve(a, b, costs.model(), settings);
     const double distance = costs.model().to_distance(found.upper);
     EXPECT_NEAR(distance, mapping_cost(a, b, costs, found.mapping), kTolerance * (1 + distance));
@@ -147,9 +148,10 @@ TEST(Mata, NeitherAModelNorMoreEffortMakesAValueWorse) {
     PreparedGraph first(a);
     PreparedGraph second(b);
     const Cost without = guided.model_free.approximate(first, second, kUnitCosts, 0).upper;
-    EXPECT_LE(guided.solve(a, b, kUnitCosts, {Method::automatic, 6, 0}).upper, without);
+    EXPECT_LE(guided.solve(a, b, kUnitCosts, {.method = Method::automatic, .effort = 0, .top_k = 6}).upper,
+              without);
     const auto at_effort = [&](double effort) {
-      return guided.solve(a, b, kUnitCosts, {Method::mata, 6, effort}).upper;
+      return guided.solve(a, b, kUnitCosts, {.method = Method::mata, .effort = effort, .top_k = 6}).upper;
     };
     EXPECT_LT(at_effort(1), at_effort(0));
     EXPECT_LE(at_effort(4), at_effort(1));
@@ -172,7 +174,7 @@ TEST(Mata, WeightsThatOverflowStillGiveAPathAndANumber) {
   Guided guided(random_model(random, 1e30F));
   const Graph a = molecule(random, 14);
   const Graph b = molecule(random, 17);
-  const Solution found = guided.solve(a, b, kUnitCosts, {Method::mata, 3, 0});
+  const Solution found = guided.solve(a, b, kUnitCosts, {.method = Method::mata, .effort = 0, .top_k = 3});
   EXPECT_EQ(found.upper, mapping_cost(a, b, {}, found.mapping));
   EXPECT_TRUE(std::isfinite(guided.network.predict(guided.embed(a), guided.embed(b))));
 }

@@ -13,6 +13,7 @@ class GraphArgument {
     is_repeated_ = bytes == bytes_ && !bytes.empty();
     if (!is_repeated_) {
       bytes_.clear();
+      ++version_;
       graph_.load(bytes);
       ged::poll();
       bytes_ = bytes;
@@ -22,11 +23,14 @@ class GraphArgument {
   ged::PreparedGraph& prepared() { return graph_; }
   std::string_view bytes() const { return bytes_; }
   bool is_repeated() const { return is_repeated_; }
+  // Changes whenever the graph does.
+  int64_t version() const { return version_; }
 
  private:
   std::string bytes_;
   ged::PreparedGraph graph_;
   bool is_repeated_ = false;
+  int64_t version_ = 0;
 };
 
 template <class Costs>
@@ -34,20 +38,23 @@ class CachedCosts {
  public:
   // Null stands for unit costs.
   const Costs& load(Jsonb* costs) {
-    const auto bytes =
-        costs == nullptr ? std::string_view() : std::string_view(VARDATA(costs), VARSIZE(costs) - VARHDRSZ);
+    const std::string_view bytes = contents_of(costs);
     if (bytes != bytes_) {
       std::string copy(bytes);
       model_ = costs == nullptr ? Costs() : Costs(read_real_costs(costs));
       bytes_.swap(copy);
+      ++version_;
     }
     return model_;
   }
   const Costs& model() const { return model_; }
+  std::string_view bytes() const { return bytes_; }
+  int64_t version() const { return version_; }
 
  private:
   std::string bytes_;
   Costs model_;
+  int64_t version_ = 0;
 };
 using CostsArgument = CachedCosts<ged::CostModel>;
 
@@ -64,7 +71,7 @@ class SolverLease {
     if (is_large_) solver.reset();
   }
 
-  ged::Solver* operator->() const { return solver.get(); }
+  ged::Solver& operator*() const { return *solver; }
 
  private:
   static bool is_large(const ged::Graph& graph) { return graph.node_count() > 256 || graph.edge_count() > 1024; }

@@ -5,6 +5,11 @@
 
 namespace pg_ged {
 
+// Empty for null, which stands for unit costs.
+inline std::string_view contents_of(Jsonb* costs) {
+  return costs == nullptr ? std::string_view() : std::string_view(VARDATA(costs), VARSIZE(costs) - VARHDRSZ);
+}
+
 // C++ side. These read the `costs` argument.
 ged::RealCosts read_real_costs(Jsonb* costs);
 inline ged::CostModel read_costs(Jsonb* costs) { return ged::CostModel(read_real_costs(costs)); }

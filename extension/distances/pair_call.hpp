@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/error.hpp"
+#include "core/search/cascade.hpp"
 #include "extension/distances/arguments.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
@@ -12,19 +13,37 @@ struct PairArguments {
   GraphArgument first;
   GraphArgument second;
   CostsArgument costs;
+
+  ged::Cascade cascade;
+  // The query's side and version, the version of the costs, the method and whether it is relative.
+  std::optional<std::tuple<bool, int64_t, int64_t, ged::Method, bool>> cascade_is_for;
 };
 
 struct Pair {
   ged::PreparedGraph& a;
   ged::PreparedGraph& b;
   const ged::CostModel& costs;
-  bool a_is_repeated;
+  ged::Measure measure;
+  PairArguments& kept;
 
   SolverLease solver() const { return {a.graph(), b.graph()}; }
   ged::Problem problem() const {
     ged::Problem posed;
     posed.bind(a.graph(), b.graph(), costs);
     return posed;
+  }
+  // The filters from the graph that was also in the last call, if one was, and the other graph.
+  std::pair<ged::Cascade&, ged::PreparedGraph&> cascade() const {
+    using Direction = ged::Cascade::Direction;
+    const bool from_a = kept.first.is_repeated();
+    const std::tuple wanted{from_a, (from_a ? kept.first : kept.second).version(), kept.costs.version(),
+                            measure.method, measure.relative};
+    if (kept.cascade_is_for != wanted) {
+      kept.cascade_is_for.reset();
+      kept.cascade.aim(from_a ? a : b, measure, from_a ? Direction::from_query : Direction::to_query);
+      kept.cascade_is_for = wanted;
+    }
+    return {kept.cascade, from_a ? b : a};
   }
 };
 
@@ -35,41 +54,44 @@ Arguments& kept_at(FmgrInfo* call_site) {
   return *static_cast<Arguments*>(call_site->fn_extra);
 }
 
-// Server side. Calls `use` on the C++ side.
+// Server side. Gives the measure its costs, and calls `use` on the C++ side.
 template <class Use>
-auto with_pair(FmgrInfo* call_site, std::string_view a, std::string_view b, Jsonb* costs, Use use) {
+auto with_pair(FmgrInfo* call_site, std::string_view a, std::string_view b, Jsonb* costs, ged::Measure measure,
+               Use use) {
   auto& kept = kept_at<PairArguments>(call_site);
   return guarded([&] {
-    return use(Pair{kept.first.load(a), kept.second.load(b), kept.costs.load(costs), kept.first.is_repeated()});
+    measure.check_ranges();
+    measure.costs = &kept.costs.load(costs);
+    return use(Pair{kept.first.load(a), kept.second.load(b), *measure.costs, measure, kept});
   });
 }
 
 // For functions whose first two arguments are the graphs.
 template <class Use>
-auto with_pair(FunctionCallInfo fcinfo, int costs_argument, Use use) {
-  return with_pair(fcinfo->flinfo, bytes_of(PG_GETARG_DATUM(0)), bytes_of(PG_GETARG_DATUM(1)),
-                   PG_GETARG_JSONB_P(costs_argument), use);
+auto with_pair(FunctionCallInfo fcinfo, Jsonb* costs, const ged::Measure& measure, Use use) {
+  return with_pair(fcinfo->flinfo, bytes_of(PG_GETARG_DATUM(0)), bytes_of(PG_GETARG_DATUM(1)), costs, measure, use);
 }
 
-// For functions with the arguments of ged_approx: calls use(pair, solution).
+// Server side. From the arguments of ged_approx, other than the costs.
+inline ged::Measure approx_measure(FunctionCallInfo fcinfo) {
+  const std::string_view method = bytes_of(PG_GETARG_DATUM(4));
+  return {.method = guarded([&] { return ged::method_named(method, false); }), .effort = PG_GETARG_FLOAT8(3)};
+}
+
+// C++ side. The path that the pair's measure finds. It lasts until the next call.
+const ged::Solution& solve(const Pair& pair, ged::Solver& solver);
+
+// Calls use(pair, solution).
+template <class Use>
+auto with_solution(FunctionCallInfo fcinfo, Jsonb* costs, const ged::Measure& measure, Use use) {
+  return with_pair(fcinfo, costs, measure,
+                   [&](const Pair& pair) { return use(pair, solve(pair, *pair.solver())); });
+}
+
+// For functions with the arguments of ged_approx.
 template <class Use>
 auto with_solution(FunctionCallInfo fcinfo, Use use) {
-  const double effort = PG_GETARG_FLOAT8(3);
-  const std::string_view method = bytes_of(PG_GETARG_DATUM(4));
-  if (!(effort >= 0 && effort <= ged::kMostEffort)) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("effort is %g, but must be between 0 and %.0f", effort, ged::kMostEffort));
-  }
-  return with_pair(fcinfo, 2, [&](const Pair& pair) {
-    if (method != "auto" && method != "branch" && method != "soft") {
-      throw ged::Error(ged::ErrorKind::bad_argument, "unknown method " + ged::quote(method),
-                       "The methods are auto, branch and soft; mata needs a model.");
-    }
-    const SolverLease solver = pair.solver();
-    return use(pair, method == "auto"     ? solver->approximate(pair.a, pair.b, pair.costs, effort)
-                     : method == "branch" ? solver->branch(pair.a, pair.b, pair.costs)
-                                          : solver->soft(pair.a, pair.b, pair.costs));
-  });
+  return with_solution(fcinfo, PG_GETARG_JSONB_P(2), approx_measure(fcinfo), use);
 }
 
 }  // namespace pg_ged

@@ -11,9 +11,18 @@ constexpr size_t kMostEntries = 16;
 constexpr size_t kMostBytes = 1 << 20;
 
 struct Recent {
-  std::string a;
-  std::string b;
+  std::string query;
+  std::string row;
+  std::string costs;
+  bool relative;
   double distance;
+
+  size_t bytes() const { return query.size() + row.size() + costs.size(); }
+  bool matches(const DistanceKey& key) const {
+    const bool has_graphs =
+        (row == key.row && query == key.query) || (costs.empty() && row == key.query && query == key.row);
+    return has_graphs && relative == key.relative && costs == key.costs;
+  }
 };
 
 std::deque<Recent> entries;
@@ -21,18 +30,19 @@ size_t bytes_held = 0;
 
 }  // namespace
 
-void remember_distance(std::string_view a, std::string_view b, double distance) {
-  entries.push_front({std::string(a), std::string(b), distance});
-  bytes_held += a.size() + b.size();
+void remember_distance(const DistanceKey& key, double distance) {
+  entries.push_front(
+      {std::string(key.query), std::string(key.row), std::string(key.costs), key.relative, distance});
+  bytes_held += entries.front().bytes();
   while (entries.size() > 1 && (entries.size() > kMostEntries || bytes_held > kMostBytes)) {
-    bytes_held -= entries.back().a.size() + entries.back().b.size();
+    bytes_held -= entries.back().bytes();
     entries.pop_back();
   }
 }
 
-std::optional<double> recall_distance(std::string_view a, std::string_view b) {
+std::optional<double> recall_distance(const DistanceKey& key) {
   for (const Recent& entry : entries) {
-    if ((entry.a == a && entry.b == b) || (entry.a == b && entry.b == a)) return entry.distance;
+    if (entry.matches(key)) return entry.distance;
   }
   return std::nullopt;
 }

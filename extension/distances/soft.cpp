@@ -138,17 +138,3 @@ SQL_FUNCTION(ged_soft_matching) {
   });
   PG_RETURN_VOID();
 }
-
-SQL_FUNCTION(ged_soft_mapping) {
-  return with_pair(fcinfo, 2, [&](const Pair& pair) {
-    const SolverLease solver = pair.solver();
-    const ged::Mapping& mapping = solver->soft(pair.a, pair.b, pair.costs, sharpness_of(fcinfo)).mapping;
-    return call_server([&] {
-      ArrayBuildState* images = initArrayResult(INT4OID, CurrentMemoryContext, false);
-      for (const int image : mapping)
-        accumArrayResult(images, Int32GetDatum(image), image == ged::kNone, INT4OID, CurrentMemoryContext);
-      int first_subscript = 0;
-      return makeMdArrayResult(images, 1, &images->nelems, &first_subscript, CurrentMemoryContext, false);
-    });
-  });
-}

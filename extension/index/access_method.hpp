@@ -5,6 +5,10 @@
 // The callbacks of the ged access method. All are on the server side of the fence.
 namespace pg_ged {
 
+inline constexpr StrategyNumber kDistanceStrategy = 1;  // graph <-> graph
+inline constexpr StrategyNumber kBallStrategy = 2;      // graph <@ ged_ball
+inline constexpr StrategyNumber kQueryStrategy = 3;     // graph <-> ged_query
+
 IndexBuildResult* build_index(Relation heap, Relation index, IndexInfo* info);
 void build_empty_index(Relation index);
 char* build_phase_name(int64 phase);
@@ -26,5 +30,9 @@ void end_scan(IndexScanDesc scan);
 
 void estimate_cost(PlannerInfo* root, IndexPath* path, double loops, Cost* startup_cost, Cost* total_cost,
                    Selectivity* selectivity, double* correlation, double* pages);
+
+inline bool is_ged_index(const IndexOptInfo* index) {
+  return index->amcostestimate == reinterpret_cast<decltype(index->amcostestimate)>(estimate_cost);
+}
 
 }  // namespace pg_ged

@@ -42,10 +42,7 @@ constexpr int least_size_of(PageUse use) {
   return number < 128 ? number : (16 + number % 16) << (number / 16 - 5);
 }
 
-// The least unit-cost distance from a graph of this size to one on such a page.
-constexpr int size_gap(PageUse use, int size) {
-  return std::max({0, least_size_of(use) - size, size - (least_size_of(static_cast<PageUse>(use + 1)) - 1)});
-}
+constexpr int most_size_of(PageUse use) { return least_size_of(static_cast<PageUse>(use + 1)) - 1; }
 
 inline constexpr int kPageUses = use_for_size(ged::kMaxNodes + ged::kMaxEdges) + 1;
 static_assert(least_size_of(use_for_size(128)) == 128 && least_size_of(use_for_size(1000)) == 992);

@@ -1,5 +1,4 @@
 #include "extension/index/access_method.hpp"
-#include "extension/index/ball.hpp"
 #include "extension/server/fence.hpp"
 
 namespace {
@@ -11,14 +10,13 @@ bytea* refuse_options(Datum options, bool validate) {
   return nullptr;
 }
 
-// The scans know their two operators by strategy, and call no support function.
+// The scans know their operators by strategy, and call no support function.
 bool validate_operator_class(Oid operator_class) {
   CatCList* members = SearchSysCacheList1(AMOPSTRATEGY, ObjectIdGetDatum(get_opclass_family(operator_class)));
-  bool is_valid = members->n_members == 2;
+  bool is_valid = members->n_members > 0;
   for (int i = 0; i < members->n_members; ++i) {
     const auto* member = reinterpret_cast<Form_pg_amop>(GETSTRUCT(&members->members[i]->tuple));
-    is_valid &=
-        member->amoppurpose == (member->amopstrategy == pg_ged::kDistanceStrategy ? AMOP_ORDER : AMOP_SEARCH);
+    is_valid &= member->amoppurpose == (member->amopstrategy == pg_ged::kBallStrategy ? AMOP_SEARCH : AMOP_ORDER);
   }
   ReleaseSysCacheList(members);
   return is_valid;
@@ -29,7 +27,7 @@ bool validate_operator_class(Oid operator_class) {
 SQL_FUNCTION(ged_handler) {
   using namespace pg_ged;
   IndexAmRoutine* method = makeNode(IndexAmRoutine);
-  method->amstrategies = kBallStrategy;
+  method->amstrategies = kQueryStrategy;
   method->amcanorderbyop = true;
   method->amoptionalkey = true;
   method->amparallelvacuumoptions = VACUUM_OPTION_PARALLEL_BULKDEL | VACUUM_OPTION_PARALLEL_COND_CLEANUP;

@@ -16,17 +16,17 @@ void RangeScan::start(Rows rows) {
 }
 
 bool RangeScan::qualifies(const Entry& entry) {
-  constexpr int kStages = ged::Solver::kScreeningStages;
+  if (!conditions_.may_hold(entry.row)) return false;
   std::optional<int> refuted_at;
-  if (!conditions_.is_empty()) {
+  if (conditions_.has_balls()) {
     const std::optional<std::string_view> graph = reader_.graph_of(entry);
     if (!graph) return false;
     row_.load(*graph);
-    refuted_at = conditions_.refute(row_, ged::Solver::kStagesBeforeSearch);
+    refuted_at = conditions_.refute(row_.graph(), ged::Cascade::kStagesBeforeExactSearch);
   }
-  search_stats.count_screening(0, refuted_at.value_or(kStages));
+  search_stats.count_screening(0, refuted_at.value_or(ged::Cascade::kStages));
   search_stats.searched += static_cast<int>(!refuted_at);
-  return !refuted_at && conditions_.hold(row_);
+  return !refuted_at && conditions_.hold(entry.row, row_);
 }
 
 std::optional<ItemPointerData> RangeScan::next() {

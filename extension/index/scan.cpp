@@ -28,24 +28,29 @@ Scan& state_of(IndexScanDesc scan) { return *static_cast<Scan*>(scan->opaque); }
 
 bool is_null(const ScanKeyData& key) { return (key.sk_flags & SK_ISNULL) != 0; }
 
+std::optional<GraphQuery> query_of(const ScanKeyData& key) {
+  if (is_null(key)) return std::nullopt;
+  return key.sk_strategy == kQueryStrategy ? read_query(key.sk_argument) : GraphQuery{bytes_of(key.sk_argument)};
+}
+
 Scan::Phase load_keys(IndexScanDesc scan) {
   Scan& state = state_of(scan);
-  state.conditions.clear();
+  state.conditions.start(scan);
   for (const ScanKeyData& key : std::span(scan->keyData, scan->numberOfKeys)) {
     const std::optional<Ball> ball = is_null(key) ? std::nullopt : read_ball(key.sk_argument);
     if (!ball) return Scan::Phase::finished;
     guarded([&] { state.conditions.add(*ball); });
   }
   // From a NULL query every distance is NULL, and any order is right.
-  if (scan->numberOfOrderBys == 0 || is_null(*scan->orderByData)) {
+  const std::optional<GraphQuery> query = scan->numberOfOrderBys == 0 ? std::nullopt : query_of(*scan->orderByData);
+  if (!query) {
     guarded([&] { state.unordered.start(RangeScan::Rows::all); });
     return Scan::Phase::unordered;
   }
-  const std::string_view query = bytes_of(scan->orderByData->sk_argument);
   // ged_within is exact under any setting, so a scan with conditions takes every row into account.
   // Under row security, the rows that went missing would tell of the hidden ones that took their places.
-  const bool may_skip_rows = state.conditions.is_empty() && !state.visibility.has_row_security;
-  guarded([&] { state.nearest.start(query, may_skip_rows ? max_candidates : 0, get_hash_memory_limit()); });
+  const bool may_skip_rows = !state.conditions.has_balls() && !state.visibility.has_row_security;
+  guarded([&] { state.nearest.start(*query, may_skip_rows ? max_candidates : 0, get_hash_memory_limit()); });
   return Scan::Phase::nearest;
 }
 

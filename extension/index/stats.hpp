@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/search/solver.hpp"
+#include "core/search/cascade.hpp"
 
 namespace pg_ged {
 
@@ -12,7 +12,7 @@ struct SearchStats {
   int64_t pages_read = 0;
   int64_t rows_read = 0;
   // Rows that reached each stage of screening.
-  std::array<int64_t, ged::Solver::kScreeningStages> screened{};
+  std::array<int64_t, ged::Cascade::kStages> screened{};
   int64_t searched = 0;
   int64_t returned = 0;
   bool tells_of_hidden_rows = false;

@@ -2,8 +2,10 @@
 
 #include <cfloat>
 
+#include "core/cost/costs_json.hpp"
 #include "core/error.hpp"
-#include "core/search/solver.hpp"
+#include "core/search/measure.hpp"
+#include "extension/distances/costs_input.hpp"
 #include "extension/jobs/submission.hpp"
 #include "extension/server/fence.hpp"
 
@@ -14,9 +16,20 @@ namespace {
 
 constexpr int kMostNeighbours = 1000;
 
-void take_distance_arguments(const JobArguments& arguments, Submission& job) {
-  job.set("costs", arguments.costs("costs"));
-  job.set("top_k", arguments.integer("top_k", 1, INT32_MAX));
+// Completes the measure from the arguments that joins and scoring share, checks it, and stores it.
+void take_measure(const JobArguments& arguments, ged::Measure measure, Submission& job) {
+  const ged::CostModel costs = read_costs(arguments.jsonb("costs"));
+  measure.costs = &costs;
+  measure.relative = arguments.flag("relative");
+  measure.top_k = arguments.integer("top_k", 1, INT32_MAX);
+  measure.check_ranges();
+  measure.check_options_apply(arguments.has("model"));
+  job.set("costs", ged::write_costs_json(costs.given()));
+  job.set("relative", measure.relative);
+  job.set("top_k", measure.top_k);
+  job.set("effort", measure.effort);
+  job.set("alpha", measure.sharpness.alpha);
+  job.set("beta", measure.sharpness.beta);
   if (arguments.has("model")) job.freeze_model(arguments.text("model"));
 }
 
@@ -27,7 +40,9 @@ int64_t submit_join(const JobArguments& arguments) {
   }
   const std::string_view target = arguments.text("target");
   Submission job("join", arguments);
-  take_distance_arguments(arguments, job);
+  if (arguments.has("max_distance") && arguments.has("model"))
+    throw ged::Error(ged::ErrorKind::bad_argument, "a model cannot be used with max_distance, which is exact");
+  take_measure(arguments, {}, job);
   if (has_k) job.set("k", arguments.integer("k", 1, kMostNeighbours));
   if (arguments.has("max_distance")) {
     // JSON has no infinity.
@@ -55,25 +70,20 @@ int64_t submit_join(const JobArguments& arguments) {
 
 int64_t submit_scoring(const JobArguments& arguments) {
   const std::string_view target = arguments.text("target");
-  const std::string_view measure = arguments.one_of("measure", {"approx", "exact", "soft", "predict"});
-  const bool has_model = arguments.has("model");
-  if (measure == "predict" && !has_model)
-    throw ged::Error(ged::ErrorKind::bad_argument, "measure predict needs a model");
-  if ((measure == "exact" || measure == "soft") && has_model) {
-    throw ged::Error(ged::ErrorKind::bad_argument, "measure " + std::string(measure) + " takes no model",
-                     "For learned costs, write costs => ged_costs(name).");
-  }
+  const std::string_view measure = arguments.text("measure");
+  const std::string_view method = arguments.text("method");
+  const ged::Method chosen = ged::method_named(method, arguments.has("model"), measure);
+  if (measure != "approx" && method != "auto")
+    throw ged::Error(ged::ErrorKind::bad_argument, "measure " + std::string(measure) + " takes no method");
   Submission job("score", arguments);
-  take_distance_arguments(arguments, job);
   job.set("measure", measure);
-  job.set("effort", arguments.number("effort", 0, ged::kMostEffort));
-  job.set("method", has_model ? arguments.one_of("method", {"auto", "mata"})
-                              : arguments.one_of("method", {"auto", "branch", "soft"}));
-  const ged::Sharpness sharpness{arguments.number("alpha", 1, ged::kMostAlphaOrBeta),
-                                 arguments.number("beta", 0, ged::kMostAlphaOrBeta)};
-  sharpness.check();
-  job.set("alpha", sharpness.alpha);
-  job.set("beta", sharpness.beta);
+  job.set("method", method);
+  take_measure(arguments,
+               {.method = chosen,
+                .effort = arguments.number("effort", 0, ged::kMostEffort),
+                .sharpness = {arguments.number("alpha", 1, ged::kMostAlphaOrBeta),
+                              arguments.number("beta", 0, ged::kMostAlphaOrBeta)}},
+               job);
   Submission::check_target(target);
 
   const FrozenInput pairs =

@@ -4,7 +4,6 @@
 #include "extension/jobs/submission.hpp"
 
 #include "core/error.hpp"
-#include "extension/distances/costs_input.hpp"
 #include "extension/jobs/launch.hpp"
 #include "extension/jobs/replication.hpp"
 #include "extension/models/store.hpp"
@@ -61,7 +60,7 @@ int JobArguments::position_of(const char* name) const {
   for (int i = 0; i < count_; ++i) {
     if (strcmp(names_[i], name) == 0) return i;
   }
-  throw std::logic_error(std::string("the function has no argument ") + name);
+  return count_;
 }
 
 Datum JobArguments::value_of(const char* name) const {
@@ -95,10 +94,10 @@ double JobArguments::number(const char* name, double least, double most) const {
       call_server([&] { return psprintf("%s is %g, but must be between %g and %g", name, value, least, most); }));
 }
 
-std::string JobArguments::costs(const char* name) const {
-  Jsonb* costs = call_server([value = value_of(name)] { return DatumGetJsonbP(value); });
-  read_costs(costs);
-  return std::string(as_utf8(call_server([&] { return JsonbToCString(nullptr, &costs->root, VARSIZE(costs)); })));
+bool JobArguments::flag(const char* name) const { return declares(name) && DatumGetBool(value_of(name)); }
+
+Jsonb* JobArguments::jsonb(const char* name) const {
+  return call_server([value = value_of(name)] { return DatumGetJsonbP(value); });
 }
 
 Submission::Submission(std::string_view kind, const JobArguments& arguments)

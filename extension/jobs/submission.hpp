@@ -12,14 +12,16 @@ class JobArguments {
  public:
   explicit JobArguments(FunctionCallInfo fcinfo);
 
-  bool has(const char* name) const { return !fcinfo_->args[position_of(name)].isnull; }
+  // Until the extension is updated, a function may lack an argument altogether.
+  bool declares(const char* name) const { return position_of(name) < count_; }
+  bool has(const char* name) const { return declares(name) && !fcinfo_->args[position_of(name)].isnull; }
   // These refuse NULL, and numbers out of range.
   std::string_view text(const char* name) const;
   std::string_view one_of(const char* name, std::initializer_list<std::string_view> choices) const;
   int integer(const char* name, int least, int most) const;
   double number(const char* name, double least, double most) const;
-  // Checked, as JSON in UTF-8.
-  std::string costs(const char* name) const;
+  bool flag(const char* name) const;
+  Jsonb* jsonb(const char* name) const;
 
  private:
   int position_of(const char* name) const;

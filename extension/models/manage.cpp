@@ -1,3 +1,5 @@
+#include "core/cost/costs_json.hpp"
+#include "extension/distances/costs_input.hpp"
 #include "extension/models/store.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
@@ -11,6 +13,21 @@ SQL_FUNCTION(ged_import_model) {
   if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
     ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a model's name and file cannot be null"));
   store_model(bytes_of(PG_GETARG_DATUM(0)), GetUserId(), bytes_of(PG_GETARG_DATUM(1)));
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(ged_import_costs) {
+  if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+    ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a model's name and costs cannot be null"));
+  Jsonb* costs = PG_GETARG_JSONB_P(1);
+  const Datum file = guarded([&] {
+    ged::Model model;
+    model.kind = ged::ModelKind::costs;
+    model.costs = ged::write_costs_json(read_costs(costs).given());
+    const std::string bytes = ged::write_model(model);
+    return call_server([&] { return varlena_of(bytes); });
+  });
+  store_model(bytes_of(PG_GETARG_DATUM(0)), GetUserId(), bytes_of(file));
   PG_RETURN_VOID();
 }
 

@@ -57,11 +57,13 @@ std::array<const ged::mata::Embedding*, 2> embed_pair(const ged::mata::Network& 
   return {kept_embeddings[0].embed(network, pair.a), kept_embeddings[1].embed(network, pair.b)};
 }
 
-ged::mata::Settings read_guided_settings(FunctionCallInfo fcinfo) {
+ged::Measure guided_measure(FunctionCallInfo fcinfo) {
+  const ged::mata::Network& network = network_named(bytes_of(PG_GETARG_DATUM(2)));
   const std::string_view method = bytes_of(PG_GETARG_DATUM(4));
-  return guarded([&] {
-    return ged::mata::Settings{ged::mata::method_named(method), PG_GETARG_INT32(3), PG_GETARG_FLOAT8(6)};
-  });
+  return {.method = guarded([&] { return ged::method_named(method, true); }),
+          .effort = PG_GETARG_FLOAT8(6),
+          .model = &network,
+          .top_k = PG_GETARG_INT32(3)};
 }
 
 }  // namespace pg_ged

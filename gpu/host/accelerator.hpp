@@ -25,7 +25,8 @@ struct Found {
   bool handled = false;  // if not, nothing else is set and the pair is the CPU's
   Cost lower = 0;        // proved
   Cost upper = 0;        // the cost of the mapping, added up on the host
-  Mapping mapping;       // for each node of `from`, its node of `to` or kNone
+  Cost rebuild_cost = 0;
+  Mapping mapping;  // for each node of `from`, its node of `to` or kNone
 };
 
 // A pair that may be within its left graph's limit.

@@ -179,6 +179,7 @@ class SearchBatches {
       found.handled = !progress.mapping.empty();
       found.lower = least_cost(problem.rebuild_cost, result++->bound, costs_.tables().shift);
       found.upper = progress.upper;
+      found.rebuild_cost = problem.rebuild_cost;
       found.mapping = progress.mapping;
     }
   }

@@ -26,12 +26,11 @@ std::vector<int> candidate_lists(const mata::Candidates& candidates, int first_n
   return lists;
 }
 
-std::unique_ptr<BatchModel> open_batch_model(Job& job, const Measure& measure, bool is_emulated) {
-  // An exact join has no use for a model.
-  if (measure.model_file().empty() || job.settings().contains("max_distance")) return nullptr;
+std::unique_ptr<BatchModel> open_batch_model(Job& job, const Evaluator& evaluator, bool is_emulated) {
+  if (evaluator.model_file().empty()) return nullptr;
   const TorchModule& torch = load_torch_module();
   const TorchDevice device = torch.has_cuda() && !is_emulated ? TorchDevice::cuda : TorchDevice::cpu;
-  return std::make_unique<BatchModel>(job, torch.open_model(measure.model_file(), device, job.threads()));
+  return std::make_unique<BatchModel>(job, torch.open_model(evaluator.model_file(), device, job.threads()));
 }
 
 // The pairs that are small enough for a batch.
@@ -82,36 +81,36 @@ std::vector<gpu::GraphPair> decode_pairs(Job& job, std::span<const EncodedPair> 
 
 }  // namespace
 
-std::unique_ptr<Gpu> Gpu::open(Job& job, const Measure& measure) {
+std::unique_ptr<Gpu> Gpu::open(Job& job, const Evaluator& evaluator) {
   const std::string asked = job.settings().at("device");
   const gpu::Options options{.threads = job.threads()};
   gpu::Opened opened;
-  if (asked == "emulated") opened.accelerator = gpu::open_emulated(measure.costs(), options);
-  if (asked == "cuda" || (asked == "auto" && measure.suits_gpu()))
-    opened = gpu::open_cuda(measure.costs(), options);
+  if (asked == "emulated") opened.accelerator = gpu::open_emulated(evaluator.costs(), options);
+  if (asked == "cuda" || (asked == "auto" && evaluator.suits_gpu()))
+    opened = gpu::open_cuda(evaluator.costs(), options);
   if (asked == "cuda" && !opened.accelerator) {
     throw Error(ErrorKind::unsupported, "device 'cuda' is not available: " + opened.reason,
                 "With device => 'auto', a job runs on the CPU when there is no GPU.");
   }
   std::unique_ptr<Gpu> gpu;
   try {
-    if (opened.accelerator && measure.suits_gpu()) {
-      gpu = std::make_unique<Gpu>(job, measure, std::move(opened.accelerator),
-                                  open_batch_model(job, measure, asked == "emulated"));
+    if (opened.accelerator && evaluator.suits_gpu()) {
+      gpu = std::make_unique<Gpu>(job, evaluator, std::move(opened.accelerator),
+                                  open_batch_model(job, evaluator, asked == "emulated"));
     }
   } catch (const Error& error) {
     // The CPU runs a model without LibTorch.
     if (asked != "auto") throw;
     opened.reason = error.what();
   }
-  if (asked != "cpu" && !measure.suits_gpu()) opened.reason = "no kernel computes this measure";
+  if (asked != "cpu" && !evaluator.suits_gpu()) opened.reason = "no kernel computes this measure";
   job.announce(!gpu ? "cpu" : asked == "emulated" ? asked : "cuda", opened.reason);
   return gpu;
 }
 
-Gpu::Gpu(Job& job, const Measure& measure, std::unique_ptr<gpu::Accelerator> kernels,
+Gpu::Gpu(Job& job, const Evaluator& evaluator, std::unique_ptr<gpu::Accelerator> kernels,
          std::unique_ptr<BatchModel> model)
-    : job_(job), measure_(measure), kernels_(std::move(kernels)), model_(std::move(model)) {}
+    : job_(job), evaluator_(evaluator), kernels_(std::move(kernels)), model_(std::move(model)) {}
 
 std::vector<gpu::Found> Gpu::search(std::span<const EncodedPair> given) {
   const SmallPairs batch(given);
@@ -119,7 +118,7 @@ std::vector<gpu::Found> Gpu::search(std::span<const EncodedPair> given) {
   std::vector<gpu::GraphPair> pairs = decode_pairs(job_, batch.pairs, graphs);
   std::vector<std::vector<int>> lists(model_ ? pairs.size() : 0);
   if (model_) {
-    const std::vector<mata::Candidates> inferred = model_->candidates(batch.pairs, measure_.top_k());
+    const std::vector<mata::Candidates> inferred = model_->candidates(batch.pairs, evaluator_.measure().top_k);
     parallel_for(job_.threads(), pairs.size(), [&](size_t i) {
       pairs[i].candidates = lists[i] = candidate_lists(inferred[i], pairs[i].from->node_count());
     });
@@ -135,27 +134,29 @@ std::vector<gpu::Found> Gpu::search(std::span<const EncodedPair> given) {
 
 // MATA*'s own search has no kernel.
 std::vector<double> Gpu::search_candidates(std::span<const EncodedPair> pairs) {
-  const std::vector<mata::Candidates> inferred = model_->candidates(pairs, measure_.top_k());
+  const std::vector<mata::Candidates> inferred = model_->candidates(pairs, evaluator_.measure().top_k);
   std::vector<double> distances(inferred.size());
   parallel_for(job_.threads(), inferred.size(), [&](size_t i) {
     thread_local LoadedGraph a;
     thread_local LoadedGraph b;
-    distances[i] = measure_.costs().to_distance(
-        measure_.path_cost(a.load(pairs[i].first), b.load(pairs[i].second), &inferred[i]));
+    distances[i] = evaluator_.between(a.load(pairs[i].first), b.load(pairs[i].second), &inferred[i]);
   });
   return distances;
 }
 
 std::vector<std::optional<double>> Gpu::distances(std::span<const EncodedPair> pairs) {
-  if (measure_.kind() == Measure::Kind::automatic) {
-    std::vector<std::optional<double>> distances;
-    for (const gpu::Found& found : search(pairs))
-      distances.push_back(found.handled ? std::optional(measure_.costs().to_distance(found.upper)) : std::nullopt);
+  if (evaluator_.measure().method == Method::automatic) {
+    const std::vector<gpu::Found> found = search(pairs);
+    std::vector<std::optional<double>> distances(found.size());
+    for (size_t i = 0; i < found.size(); ++i) {
+      if (found[i].handled) distances[i] = evaluator_.measure().value_of(found[i].upper, found[i].rebuild_cost);
+    }
     return distances;
   }
   const SmallPairs batch(pairs);
-  return batch.in_place<std::optional<double>>(
-      measure_.kind() == Measure::Kind::predict ? model_->predict(batch.pairs) : search_candidates(batch.pairs));
+  return batch.in_place<std::optional<double>>(evaluator_.measure().method == Method::predict
+                                                   ? model_->predict(batch.pairs)
+                                                   : search_candidates(batch.pairs));
 }
 
 std::vector<gpu::Survivor> Gpu::filter(std::span<const Graph* const> left, std::span<const Cost> limits,

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "engine/measure.hpp"
+#include "engine/evaluator.hpp"
 #include "gpu/host/accelerator.hpp"
 #include "gpu/jobs/batch_model.hpp"
 
@@ -18,8 +18,8 @@ class Gpu {
   static constexpr size_t kBatchPairs = 32768;
 
   // Null if the job is to run on the CPU. Announces the device.
-  static std::unique_ptr<Gpu> open(Job& job, const Measure& measure);
-  Gpu(Job& job, const Measure& measure, std::unique_ptr<gpu::Accelerator> kernels,
+  static std::unique_ptr<Gpu> open(Job& job, const Evaluator& evaluator);
+  Gpu(Job& job, const Evaluator& evaluator, std::unique_ptr<gpu::Accelerator> kernels,
       std::unique_ptr<BatchModel> model);
 
   // What the kernels proved and found. The host has re-costed each mapping.
@@ -33,7 +33,7 @@ class Gpu {
   std::vector<double> search_candidates(std::span<const EncodedPair> pairs);
 
   Job& job_;
-  const Measure& measure_;
+  const Evaluator& evaluator_;
   std::mutex kernels_mutex_;
   std::unique_ptr<gpu::Accelerator> kernels_;
   std::unique_ptr<BatchModel> model_;

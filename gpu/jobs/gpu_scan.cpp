@@ -46,12 +46,14 @@ class GpuScan {
     for (size_t i = 0; i < probes_.size(); ++i) {
       decode(probes_[i].graph(), graphs[i]);
       left.push_back(&graphs[i]);
-      limits.push_back(probes_[i].limit());
+      limits.push_back(probes_[i].greatest_cost(tile_));
       std::ranges::sort(solved[i]);
     }
     Shortlists lists(probes_.size());
     for (const auto& [i, row, lower] : gpu_.filter(left, limits, tile_.graphs())) {
-      if (lower <= probes_[i].limit_for(tile_[row]) && !std::ranges::binary_search(solved[i], row))
+      // A relative value needs the rebuild cost, which the search brings.
+      const double least = terms_.evaluator.measure().value_of(lower, 0);
+      if (least <= probes_[i].limit_for(tile_[row]) && !std::ranges::binary_search(solved[i], row))
         lists[i].push_back(row);
     }
     return lists;
@@ -89,9 +91,10 @@ class GpuScan {
 
   // An exact join takes a distance from the GPU only with its proof.
   void settle(Probe& probe, const Tile::Row& right, const gpu::Found& found) const {
+    const auto value_of = [&](Cost cost) { return terms_.evaluator.measure().value_of(cost, found.rebuild_cost); };
     if (found.handled && (!terms_.is_exact || found.lower == found.upper)) {
-      probe.accept(right, found.upper);
-    } else if (!found.handled || found.lower <= probe.limit_for(right)) {
+      probe.accept(right, value_of(found.upper));
+    } else if (!found.handled || value_of(found.lower) <= probe.limit_for(right)) {
       probe.solve(right);
     }
   }

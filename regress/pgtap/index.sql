@@ -16,7 +16,8 @@ END $$;
 CREATE FUNCTION scanned_answer(query text) RETURNS text LANGUAGE sql
   SET enable_indexscan = off SET enable_bitmapscan = off RETURN answer(query);
 
--- The query uses a ged index under default settings, finds rows, and agrees with a sequential scan.
+-- The query uses a ged index under default settings, finds rows, and agrees with a sequential scan. The distances
+-- are checked against a fresh session in regress/test_plans.py.
 CREATE FUNCTION agrees(query text, why text) RETURNS SETOF text LANGUAGE sql AS $$
   SELECT matches(plan_of(query), 'Index Name: "\w*(_ged|_g_idx)"', why || ': uses the index') UNION ALL
   SELECT is(answer(query), coalesce(scanned_answer(query), 'some rows'), why || ': equals a scan')

@@ -6,7 +6,7 @@ CREATE FUNCTION costs_file(costs text) RETURNS bytea LANGUAGE sql RETURN (
   FROM convert_to(json_build_object('__metadata__', json_build_object(
     'pg_ged_format', '1', 'kind', 'costs', 'parameters', '{}', 'metrics', '{"n": 1}', 'costs', costs))::text, 'UTF8') header);
 
-SELECT results_eq($$SELECT name COLLATE "default", kind, shipped, vocabulary::jsonb -> 'nodes' ? 'Cl' FROM ged_models$$,
+SELECT results_eq($$SELECT name COLLATE "default", kind, shipped, vocabulary::jsonb -> 'nodes' ? 'Cl' FROM ged_models WHERE kind = 'mata'$$,
                   $$VALUES ('molecules', 'mata', true, true)$$, 'one model is shipped');
 
 -- Distances

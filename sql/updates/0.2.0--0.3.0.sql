@@ -65,6 +65,50 @@ COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its 
 
 -- Distances and the index
 
+CREATE FUNCTION ged_distance_support(internal) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION ged_distance_support IS 'lets the planner order and compare distances by a ged index';
+ALTER FUNCTION ged_approx(graph, graph, jsonb, float8, text) SUPPORT ged_distance_support;
+ALTER FUNCTION ged_approx(graph, graph, text, integer, text, jsonb, float8) SUPPORT ged_distance_support;
+ALTER FUNCTION ged_similarity SUPPORT ged_distance_support;
+ALTER FUNCTION ged_exact SUPPORT ged_distance_support;
+ALTER FUNCTION ged_distance SUPPORT ged_distance_support;
+
+CREATE FUNCTION ged_relative(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1)
+  RETURNS float8
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
+COMMENT ON FUNCTION ged_relative IS 'ged_approx over the cost of deleting all of a and inserting all of b';
+
+CREATE TYPE ged_query AS (query graph, costs jsonb, relative boolean);
+COMMENT ON TYPE ged_query IS 'a graph with the measure that <-> applies from it';
+CREATE FUNCTION ged_query(query graph, costs jsonb DEFAULT '{}', relative boolean DEFAULT false)
+  RETURNS ged_query
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION ged_query IS 'an operand of <-> that brings its own costs, or asks for the relative distance';
+
+CREATE FUNCTION ged_distance_from_query(g graph, query ged_query) RETURNS float8
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
+COMMENT ON FUNCTION ged_distance_from_query IS 'implements <->';
+CREATE FUNCTION ged_distance_to_graph(query ged_query, g graph) RETURNS float8
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
+COMMENT ON FUNCTION ged_distance_to_graph IS 'implements <->';
+CREATE OPERATOR <-> (LEFTARG = graph, RIGHTARG = ged_query, FUNCTION = ged_distance_from_query, COMMUTATOR = <->);
+CREATE OPERATOR <-> (LEFTARG = ged_query, RIGHTARG = graph, FUNCTION = ged_distance_to_graph, COMMUTATOR = <->);
+COMMENT ON OPERATOR <-> (graph, ged_query) IS 'ged_approx or ged_relative, from the query to the graph';
+COMMENT ON OPERATOR <-> (ged_query, graph) IS 'ged_approx or ged_relative, from the query to the graph';
+
+CREATE FUNCTION ged_reversed_costs(costs jsonb) RETURNS jsonb
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION ged_reversed_costs IS 'the costs with deletions and insertions exchanged';
+
+CREATE FUNCTION ged_may_be_within(a graph, b graph, max_distance float8, costs jsonb, relative boolean)
+  RETURNS boolean
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 SUPPORT ged_within_support;
+COMMENT ON FUNCTION ged_may_be_within IS 'internal: false if a quick bound proves the distance greater';
+
+ALTER TYPE ged_ball ADD ATTRIBUTE relative boolean, ADD ATTRIBUTE screens_only boolean;
+ALTER OPERATOR FAMILY graph_ops USING ged ADD OPERATOR 3 <-> (graph, ged_query) FOR ORDER BY float_ops;
+
 -- Models
 
 -- A publisher's change then finds only a model of the same owner.
@@ -77,6 +121,11 @@ COMMENT ON FUNCTION ged_check_model_row IS 'internal: checks and stores the mode
 CREATE TRIGGER check_row BEFORE INSERT OR UPDATE OR DELETE ON ged_model_store
   FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
 ALTER TABLE ged_model_store ENABLE ALWAYS TRIGGER check_row;
+
+CREATE FUNCTION ged_import_costs(name text, costs jsonb) RETURNS void
+  AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE COST 10000;
+REVOKE EXECUTE ON FUNCTION ged_import_costs FROM PUBLIC;
+COMMENT ON FUNCTION ged_import_costs IS 'stores costs for ged_costs, replacing your model of that name';
 
 -- The job queue
 
@@ -98,6 +147,46 @@ ALTER TABLE ged_job_queue ENABLE REPLICA TRIGGER discard_replicated;
 ALTER TABLE ged_job_input ENABLE REPLICA TRIGGER discard_replicated;
 
 -- Joins and scoring
+
+-- A function cannot gain arguments, so each is made anew and takes over the grants of the old one.
+ALTER FUNCTION ged_join RENAME TO ged_join_replaced;
+ALTER FUNCTION ged_score RENAME TO ged_score_replaced;
+
+CREATE FUNCTION ged_join(left_query text, right_query text DEFAULT NULL, target text DEFAULT NULL,
+    k integer DEFAULT NULL, max_distance float8 DEFAULT NULL, costs jsonb DEFAULT '{}', model text DEFAULT NULL,
+    device text DEFAULT 'auto', threads integer DEFAULT NULL, top_k integer DEFAULT 6,
+    max_candidates integer DEFAULT 0, relative boolean DEFAULT false)
+  RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
+COMMENT ON FUNCTION ged_join IS 'submits a job that lists near pairs of graphs in a new table';
+
+CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx', costs jsonb DEFAULT '{}',
+    model text DEFAULT NULL, device text DEFAULT 'auto', threads integer DEFAULT NULL, effort float8 DEFAULT 1,
+    method text DEFAULT 'auto', top_k integer DEFAULT 6, alpha float8 DEFAULT 20, beta float8 DEFAULT 95,
+    relative boolean DEFAULT false)
+  RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
+COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs to a new table';
+
+REVOKE EXECUTE ON FUNCTION ged_join, ged_score FROM PUBLIC;
+
+-- In the catalog, because a GRANT here would count as part of the extension, and pg_dump would leave it out.
+DO $$
+DECLARE
+  moved record;
+  here oid := (SELECT oid FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database());
+  functions oid := 'pg_catalog.pg_proc'::regclass;
+BEGIN
+  FOR moved IN VALUES ('ged_join_replaced'::regproc::oid, 'ged_join'::regproc::oid),
+                      ('ged_score_replaced'::regproc::oid, 'ged_score'::regproc::oid)
+  LOOP
+    UPDATE pg_catalog.pg_proc SET (proowner, proacl) = (SELECT proowner, proacl FROM pg_catalog.pg_proc WHERE oid = moved.column1)
+    WHERE oid = moved.column2;
+    DELETE FROM pg_catalog.pg_shdepend
+    WHERE (dbid, classid, objid) = (here, functions, moved.column2) AND deptype IN ('a', 'o');
+    UPDATE pg_catalog.pg_shdepend SET objid = moved.column2
+    WHERE (dbid, classid, objid) = (here, functions, moved.column1) AND deptype IN ('a', 'o');
+  END LOOP;
+END $$;
+DROP FUNCTION ged_join_replaced, ged_score_replaced;
 
 ALTER TABLE ged_job_queue ADD cpu_reason text;
 
@@ -123,3 +212,20 @@ WHERE pg_has_role(submitter::oid, 'USAGE');
 GRANT INSERT ON ged_model_store TO pg_database_owner;
 -- A dump would set the comment again, which only the extension's owner may do.
 COMMENT ON EXTENSION pg_ged IS NULL;
+
+-- Shipped models
+
+-- The MCES distance of Kretschmer et al. No relabelling of an atom is worth 1000, so none is made.
+SELECT ged_import_costs('mces', '{
+  "node_sub": 1000, "node_del": 0, "node_ins": 0, "edge_sub": 1000, "edge_del": 1, "edge_ins": 1,
+  "edge_labels": {
+    "0": {"del": 0, "ins": 0, "sub": {"hydrogen": 0, "1": 1, "ar": 1.5, "2": 2, "3": 3, "4": 4}},
+    "hydrogen": {"del": 0, "ins": 0, "sub": {"1": 1, "ar": 1.5, "2": 2, "3": 3, "4": 4}},
+    "1": {"del": 1, "ins": 1, "sub": {"ar": 0.5, "2": 1, "3": 2, "4": 3}},
+    "ar": {"del": 1.5, "ins": 1.5, "sub": {"2": 0.5, "3": 1.5, "4": 2.5}},
+    "2": {"del": 2, "ins": 2, "sub": {"3": 1, "4": 2}},
+    "3": {"del": 3, "ins": 3, "sub": {"4": 1}},
+    "4": {"del": 4, "ins": 4},
+    "dative": {"sub": {"0": 1, "hydrogen": 1, "1": 0, "ar": 0.5, "2": 1, "3": 2, "4": 3}}
+  }
+}');

@@ -34,7 +34,7 @@ nlohmann::json judge(const Model& model, const Examples& examples) {
       const Embedding of_a = network.embed(a);
       const Embedding of_b = network.embed(b);
       const auto candidates = [&] { return network.candidates(of_a, of_b, kDefaultTopK); };
-      const Cost found = solver.solve(model_free, a, b, kUnitCosts, {Method::mata}, candidates).upper;
+      const Cost found = solver.solve(model_free, a, b, {.method = Method::mata}, candidates).upper;
       ++pairs;
       matched += found <= pair.distance ? 1 : 0;
       excess += static_cast<double>(found - pair.distance);

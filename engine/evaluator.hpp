@@ -13,6 +13,7 @@ Solver& thread_solver();
 class LoadedGraph {
  public:
   LoadedGraph& load(std::string_view encoded);
+  std::string_view encoded() const { return encoded_; }
   PreparedGraph& prepared() { return prepared_; }
   const mata::Embedding& embedding(EmbeddingCache& cache);
 
@@ -22,35 +23,35 @@ class LoadedGraph {
   EmbeddingCache::Shared embedding_;
 };
 
-// The distance that a job asks for, on the CPU: the values are those of the SQL functions. Threads may share one.
-class Measure {
+// Computes a job's measure on the CPU: the values are those of the SQL functions. Threads may share one.
+class Evaluator {
  public:
-  enum class Kind { automatic, branch, projection, mata, exact, soft, predict };
+  explicit Evaluator(Job& job);
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
 
-  explicit Measure(Job& job);
-
-  Kind kind() const { return kind_; }
+  const Measure& measure() const { return measure_; }
   const CostModel& costs() const { return costs_; }
   // Empty without a model.
   const std::string& model_file() const { return model_file_; }
-  int top_k() const { return search_.top_k; }
   // Whether a GPU has anything to do. Its search has one effort.
   bool suits_gpu() const;
 
-  double between(LoadedGraph& a, LoadedGraph& b) const;
-  // For the kinds that find an edit path. Without `candidates`, a model infers them.
-  Cost path_cost(LoadedGraph& a, LoadedGraph& b, const mata::Candidates* candidates = nullptr) const;
+  // Without `candidates`, a model infers them.
+  double between(LoadedGraph& a, LoadedGraph& b, const mata::Candidates* candidates = nullptr) const;
+  // The value of a path of this cost.
+  double value_of(Cost cost, const Graph& a, const Graph& b) const;
 
  private:
+  Cost path_cost(LoadedGraph& a, LoadedGraph& b, const mata::Candidates* candidates) const;
+
   Job& job_;
-  Kind kind_;
   CostModel costs_;
   CostVector real_costs_;
-  Sharpness sharpness_;
-  mata::Settings search_;
   std::string model_file_;
   std::optional<mata::Network> network_;
   std::unique_ptr<EmbeddingCache> embeddings_;
+  Measure measure_;  // refers to the costs and the network
 };
 
 }  // namespace ged::engine

@@ -1,0 +1,84 @@
+#include "core/search/cascade.hpp"
+
+#include "core/bound/schedules.hpp"
+
+namespace ged {
+namespace {
+
+static_assert(std::size(kScreeningSchedules) + 1 == Cascade::kStages);
+
+// Beyond this a sweep costs more than the searches that it might spare.
+constexpr int64_t kMostScreeningWork = 200'000;
+
+}  // namespace
+
+void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direction) {
+  query_ = &query;
+  measure_ = measure;
+  from_query_ = direction == Direction::from_query;
+  branches_.build(query.graph(), *measure.costs, !from_query_);
+}
+
+void Cascade::aim_with_summaries(PreparedGraph& query, const Measure& measure, Direction direction) {
+  aim(query, measure, direction);
+  summaries_.build(query.graph(), *measure.costs, !from_query_);
+  sketch_ = Sketch::of(query.graph());
+}
+
+// The bound rises with the difference in size, also as a share of the rebuild cost.
+double Cascade::bound_for_sizes(int least, int most) const {
+  const int nearest = std::clamp(summaries_.size(), least, most);
+  return measure_.value_of(summaries_.for_size(nearest), summaries_.most_rebuild_cost(nearest));
+}
+
+Cost Cascade::rebuild_cost(const Graph& row) {
+  if (!measure_.relative) return 0;
+  if (measure_.costs->is_uniform()) return size_of(row) + size_of(query_->graph());
+  bind(row);
+  return problem_.rebuild_cost;
+}
+
+void Cascade::screen(const Graph& row, double limit, int stages, Screening& screening) {
+  const auto is_open = [&] { return screening.stage < stages && screening.lower <= limit; };
+  if (!is_open()) return;
+  const Cost rebuild = rebuild_cost(row);
+  const auto finish_stage = [&](Cost lower) {
+    screening = {std::max(screening.lower, measure_.value_of(std::max<Cost>(0, lower), rebuild)),
+                 screening.stage + 1};
+  };
+
+  const std::optional<Cost> by_branches = screening.stage == 0 ? branches_.lower_bound(row) : std::nullopt;
+  if (by_branches) finish_stage(*by_branches);
+  if (!is_open()) return;
+  bind(row);
+  if (screening.stage == 0) finish_stage(tallies_.lower_bound(problem_));
+  if (!is_open()) return;
+
+  if (!relaxation_fits(problem_, sizeof(int16_t)) || sweep_work(problem_) > kMostScreeningWork) {
+    screening.stage = stages;
+    return;
+  }
+  relaxation_.bind(problem_, query_->given().layout());
+  while (is_open())
+    finish_stage(relaxation_.least_cost(relaxation_.solve(kScreeningSchedules[screening.stage - 1])));
+}
+
+bool Cascade::search_within(Solver& solver, PreparedGraph& row, double limit) {
+  const Cost most = measure_.greatest_cost(limit, rebuild_cost(row.graph()));
+  return most >= 0 &&
+         solver.within(from_query_ ? *query_ : row, from_query_ ? row : *query_, *measure_.costs, most);
+}
+
+std::optional<double> Cascade::solve_up_to(Solver& solver, PreparedGraph& row, double limit) {
+  PreparedGraph& from = from_query_ ? *query_ : row;
+  PreparedGraph& to = from_query_ ? row : *query_;
+  const Cost rebuild = rebuild_cost(row.graph());
+  const Cost most = measure_.greatest_cost(limit, rebuild);
+  if (most < 0) return std::nullopt;
+  const std::optional<Cost> cost = measure_.method == Method::exact
+                                       ? solver.exact_up_to(from, to, *measure_.costs, most)
+                                       : solver.solve(from, to, measure_).upper;
+  return cost && *cost <= most ? std::optional(measure_.value_of(*cost, rebuild)) : std::nullopt;
+}
+
+}  // namespace ged

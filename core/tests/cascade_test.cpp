@@ -1,0 +1,114 @@
+#include "core/search/cascade.hpp"
+
+#include <cmath>
+
+#include "core/bound/branch.hpp"
+#include "core/cost/costs_json.hpp"
+#include "core/graph/json.hpp"
+#include "core/tests/support.hpp"
+
+namespace ged::test {
+namespace {
+
+using Direction = Cascade::Direction;
+
+// The highest of the cascade's bounds.
+double best_bound(Cascade& cascade, const Graph& row) {
+  Screening screening;
+  cascade.screen(row, INFINITY, Cascade::kStages, screening);
+  const int size = size_of(row);
+  return std::max(
+      {screening.lower, cascade.bound_for(Signature::of(row)), cascade.bound_for_sizes(size, size + 3)});
+}
+
+TEST(Cascade, NeverExceedsBruteForce) {
+  Random random(1);
+  Solver solver;
+  Cascade cascade;
+  for (int i = 0; i < 1200; ++i) {
+    SCOPED_TRACE(i);
+    PreparedGraph query(small_graph(random, 5));
+    PreparedGraph row(small_graph(random, 5));
+    const Costs costs = random_costs(random);
+    const CostModel model = costs.model();
+    const bool from_query = i % 2 == 0;
+    const Measure measure{.costs = &model, .method = Method::exact, .relative = i % 3 == 0};
+    const Graph& from = (from_query ? query : row).graph();
+    const Graph& to = (from_query ? row : query).graph();
+    const double rebuild = mapping_cost(from, to, costs, Mapping(from.node_count(), kNone));
+    const double scale = measure.relative && rebuild > 0 ? rebuild : 1;
+    const double distance = brute_force(from, to, costs) / scale;
+
+    cascade.aim_with_summaries(query, measure, from_query ? Direction::from_query : Direction::to_query);
+    const double value = cascade.solve_up_to(solver, row, INFINITY).value();
+    ASSERT_NEAR(value, distance, kTolerance * (1 + distance));
+    ASSERT_LE(best_bound(cascade, row.graph()), value);
+    ASSERT_TRUE(cascade.search_within(solver, row, value));
+    ASSERT_FALSE(cascade.search_within(solver, row, std::nextafter(value, -1)));
+    ASSERT_EQ(cascade.solve_up_to(solver, row, value), value);
+    ASSERT_EQ(cascade.solve_up_to(solver, row, std::nextafter(value, -1)), std::nullopt);
+  }
+}
+
+TEST(Cascade, NeverExceedsAPathOnLargerGraphsWithManyLabels) {
+  Random random(2);
+  Solver solver;
+  Cascade cascade;
+  for (int i = 0; i < 200; ++i) {
+    SCOPED_TRACE(i);
+    PreparedGraph query(i % 3 == 0 ? random_graph(random, {20, 30, 90, 12})
+                                   : molecule(random, i % 50 == 1 ? 300 : 5 + i % 30));
+    PreparedGraph row(edited(random, query.graph(), random.below(8)));
+    Costs costs = random_costs(random);
+    // More labels than there are classes.
+    for (EditCosts<double>* of_kind : {&costs.nodes, &costs.edges}) {
+      for (int label = 0; i % 4 == 0 && label < 80; ++label)
+        of_kind->labels[std::to_string(label)].ins = random.below(5);
+    }
+    const CostModel model = costs.model();
+    cascade.aim_with_summaries(query, {.costs = &model, .effort = 0, .relative = i % 2 == 0});
+    ASSERT_LE(best_bound(cascade, row.graph()), cascade.solve_up_to(solver, row, INFINITY).value());
+  }
+}
+
+TEST(Cascade, ResumesWhereItStopped) {
+  Random random(3);
+  Cascade cascade;
+  for (int i = 0; i < 40; ++i) {
+    PreparedGraph query(molecule(random, 10 + i));
+    const Graph row = molecule(random, 10 + i);
+    cascade.aim(query, {});
+    Screening whole;
+    cascade.screen(row, INFINITY, Cascade::kStages, whole);
+    Screening resumed;
+    while (resumed.stage < Cascade::kStages) cascade.screen(row, resumed.lower, Cascade::kStages, resumed);
+    ASSERT_EQ(resumed.lower, whole.lower);
+  }
+}
+
+TEST(Cascade, FreeEditsDoNotSwitchTheQuickFiltersOff) {
+  const CostModel costs = read_costs_json(R"({"node_del": 0, "node_ins": 0, "node_sub": 50, "edge_ins": 3})");
+  PreparedGraph chain(parse_json(R"({"nodes": ["C", "C", "C", "O"], "edges": [[0, 1], [1, 2]]})"));
+  const Graph ring = parse_json(R"({"nodes": ["C", "C", "C", "C"], "edges": [[0, 1], [1, 2], [2, 3], [3, 0]]})");
+  Cascade cascade;
+  cascade.aim_with_summaries(chain, {&costs});
+  EXPECT_EQ(cascade.bound_for(Signature::of(ring)), 6);
+  EXPECT_TRUE(cascade.refutes(ring, 5.9, 1));
+}
+
+TEST(BranchFilter, EqualsBranchUnderMetricCosts) {
+  Random random(4);
+  const CostModel costs = read_costs_json(R"({"node_sub": 1.5, "node_del": 2, "edge_sub": 0.75, "edge_ins": 0.5})");
+  for (int i = 0; i < 200; ++i) {
+    const Graph query = molecule(random, 1 + i % 25);
+    const Graph row = molecule(random, random.below(25));
+    Problem problem;
+    problem.bind(query, row, costs, i % 2 == 0);
+    BranchFilter filter;
+    filter.build(query, costs, i % 2 == 0);
+    ASSERT_EQ(filter.lower_bound(row), (solve_branch(problem).doubled_lower + 1) / 2) << i;
+  }
+}
+
+}  // namespace
+}  // namespace ged::test
