@@ -17,6 +17,8 @@ target_link_libraries(ged_core PUBLIC nlohmann_json::nlohmann_json Eigen3::Eigen
 file(GLOB batch_sources CONFIGURE_DEPENDS gpu/host/*.cpp gpu/emulator/*.cpp engine/training/costs/*.cpp)
 add_library(ged_batch STATIC ${batch_sources})
 target_link_libraries(ged_batch PUBLIC ged_core)
+add_library(ged_mock_gpu STATIC EXCLUDE_FROM_ALL gpu/mock/mock_device.cpp)
+target_link_libraries(ged_mock_gpu PUBLIC ged_batch)
 
 if(PG_GED_SANITIZE)
   compile_by_folder(ged_core)

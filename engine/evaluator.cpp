@@ -27,30 +27,15 @@ const mata::Embedding& LoadedGraph::embedding(EmbeddingCache& cache) {
 
 Evaluator::Evaluator(Job& job)
     : job_(job),
-      costs_(read_costs_json(job.settings().at("costs").get<std::string>())),
-      real_costs_(costs_.given()) {
-  const nlohmann::json& settings = job.settings();
-  const bool has_model = settings.contains("has_model");
-  // A join with a max_distance gives exact distances.
-  const std::string measure = settings.value("measure", settings.contains("max_distance") ? "exact" : "approx");
-  measure_ = {.costs = &costs_,
-              .method = method_named(settings.value("method", "auto"), has_model, measure),
-              .effort = settings.value("effort", kDefaultEffort),
-              .relative = settings.value("relative", false),
-              .top_k = settings.at("top_k")};
-  if (measure_.method == Method::soft)
-    measure_.sharpness = {settings.value("alpha", kDefaultAlpha), settings.value("beta", kDefaultBeta)};
-  if (!has_model || measure_.method == Method::exact) return;
+      costs_(read_costs_json(job.settings().costs)),
+      real_costs_(costs_.given()),
+      measure_(job.settings().measure) {
+  measure_.costs = &costs_;
+  if (!job.settings().has_model || measure_.method == Method::exact) return;
   model_file_ = job.read_model();
   const Model model = read_model(model_file_, ModelKind::mata);
   measure_.model = &network_.emplace(model.vocabulary, model.tensors);
   embeddings_ = std::make_unique<EmbeddingCache>(*network_, measure_.method != Method::predict);
-}
-
-bool Evaluator::suits_gpu() const {
-  return measure_.method == Method::predict || measure_.method == Method::mata ||
-         (measure_.method == Method::automatic && measure_.effort <= kDefaultEffort) ||
-         job_.settings().contains("max_distance");
 }
 
 Cost Evaluator::path_cost(LoadedGraph& a, LoadedGraph& b, const mata::Candidates* candidates) const {

@@ -34,8 +34,6 @@ class Evaluator {
   const CostModel& costs() const { return costs_; }
   // Empty without a model.
   const std::string& model_file() const { return model_file_; }
-  // Whether a GPU has anything to do. Its search has one effort.
-  bool suits_gpu() const;
 
   // Without `candidates`, a model infers them.
   double between(LoadedGraph& a, LoadedGraph& b, const mata::Candidates* candidates = nullptr) const;

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "core/error.hpp"
@@ -36,40 +37,40 @@ Job::Job(job::Channel& worker) : worker_(worker) {
     throw Error(ErrorKind::unsupported, "pg_ged_engine and the loaded pg_ged library are of different versions",
                 "Restart the server, and then resume the job.");
   }
-  settings_ = start.at("settings");
-  if (settings_.at("format") != job::kJobFormatVersion) {
-    throw Error(ErrorKind::unsupported, "the job was submitted by a later version of pg_ged");
-  }
+  settings_ = job::read_settings(start.at("settings").get<std::string>());
   checkpoint_ = start.at("checkpoint");
+  is_last_start_ = start.at("is_last_start");
   // A job without checkpoints starts afresh.
   if (checkpoint_ > 0) progress_ = start.at("progress");
-  threads_ = std::min(settings_.at("threads").get<int>(), usable_cores());
+  threads_ = std::min(settings_.threads, usable_cores());
 }
 
-int64_t Job::row_count(Input input) const {
-  return settings_.at("inputs").at(static_cast<size_t>(input)).at("rows");
-}
-
-int64_t Job::chunk_count(Input input) const {
-  return settings_.at("inputs").at(static_cast<size_t>(input)).at("chunks");
-}
-
-std::string Job::fetch(Input input, int64_t chunk) {
-  const Stopwatch reading(*this, Stage::reading);
-  worker_.send(MessageType::read, json{{"input", input}, {"chunk", chunk}}.dump());
-  return worker_.receive().payload;
+// The worker answers only between its writes, so each answer brings several chunks.
+std::string_view Job::fetch(Input input, int64_t chunk) {
+  auto& [first, chunks] = read_ahead_[static_cast<size_t>(input)];
+  if (!chunks || chunk < first || chunk >= first + chunks->row_count()) {
+    const Stopwatch reading(*this, Stage::reading);
+    worker_.send(MessageType::read, json{{"input", input}, {"chunk", chunk}}.dump());
+    chunks.emplace(worker_.receive().payload, 1);
+    first = chunk;
+  }
+  return chunks->at(static_cast<int>(chunk - first), 0).value();
 }
 
 Chunk Job::read(Input input, int64_t chunk, int columns) { return {fetch(input, chunk), columns}; }
 
-std::string Job::read_model() { return fetch(Input::model, 0); }
+std::vector<job::NumberedPair> Job::read_pairs(int64_t chunk) {
+  return job::read_pairs(fetch(Input::pairs, chunk));
+}
+
+std::string Job::read_model() { return std::string(fetch(Input::model, 0)); }
 
 void Job::send_status(MessageType type, std::string_view payload) {
   const auto seconds = [&](Stage stage) {
     return 1e-9 * static_cast<double>(nanoseconds_[size_t(stage)].exchange(0));
   };
   std::unique_lock lock(cpu_reason_mutex_);
-  const json status{{"device", device_},
+  const json status{{"device", name_of(device_)},
                     {"cpu_reason", printable(cpu_reason_, kMostReasonBytes)},
                     {"progress", progress_},
                     {"checkpoint", checkpoint_},
@@ -82,7 +83,7 @@ void Job::send_status(MessageType type, std::string_view payload) {
   last_status_ = Clock::now();
 }
 
-void Job::announce(std::string_view device, std::string_view cpu_reason) {
+void Job::announce(Device device, std::string_view cpu_reason) {
   device_ = device;
   {
     const std::lock_guard lock(cpu_reason_mutex_);

@@ -4,14 +4,14 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
-#include <nlohmann/json.hpp>
 
 #include "protocol/channel.hpp"
-#include "protocol/chunk.hpp"
+#include "protocol/settings.hpp"
 
 namespace ged::engine {
 
 using job::Chunk;
+using job::Device;
 using job::Input;
 using Clock = std::chrono::steady_clock;
 
@@ -25,19 +25,22 @@ class Job {
   explicit Job(job::Channel& worker);
 
   // What the function that submitted the job put there.
-  const nlohmann::json& settings() const { return settings_; }
+  const job::Settings& settings() const { return settings_; }
   // At most the cores that this process may use.
   int threads() const { return threads_; }
   // From the last commit(), in whichever run that was.
   int64_t checkpoint() const { return checkpoint_; }
+  // Whether the job fails if this run of the engine dies, as the ones before it did.
+  bool is_last_start() const { return is_last_start_; }
 
-  int64_t row_count(Input input) const;
-  int64_t chunk_count(Input input) const;
+  int64_t row_count(Input input) const { return settings_.size_of(input).rows; }
+  int64_t chunk_count(Input input) const { return settings_.size_of(input).chunks; }
   Chunk read(Input input, int64_t chunk, int columns);
+  std::vector<job::NumberedPair> read_pairs(int64_t chunk);
   std::string read_model();
 
   // What ged_jobs shows as the device, and as the reason for using the CPU where the job allowed a GPU.
-  void announce(std::string_view device, std::string_view cpu_reason = {});
+  void announce(Device device, std::string_view cpu_reason = {});
   // Why the GPU leaves some of the work to the CPU. Any thread may call it; the first reason stays.
   void explain_cpu_use(std::string_view reason);
   // From 0 to 1. May be called at any rate.
@@ -50,14 +53,22 @@ class Job {
  private:
   friend class Stopwatch;
 
-  std::string fetch(Input input, int64_t chunk);
+  // The chunks that came with the last one that was asked for.
+  struct ReadAhead {
+    int64_t first = 0;
+    std::optional<Chunk> chunks;
+  };
+
+  std::string_view fetch(Input input, int64_t chunk);
   void send_status(job::MessageType type, std::string_view payload);
 
   job::Channel& worker_;
-  nlohmann::json settings_;
+  job::Settings settings_;
+  std::array<ReadAhead, job::kInputs> read_ahead_;
   int threads_ = 1;
   int64_t checkpoint_ = 0;
-  std::string device_ = "cpu";
+  bool is_last_start_ = false;
+  Device device_ = Device::cpu;
   std::mutex cpu_reason_mutex_;
   std::string cpu_reason_;
   double progress_ = 0;

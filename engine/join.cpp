@@ -3,6 +3,7 @@
 #include <map>
 
 #include "engine/pipeline.hpp"
+#include "gpu/host/packed_tile.hpp"
 #include "gpu/jobs/gpu_scan.hpp"
 
 namespace ged::engine {
@@ -19,15 +20,14 @@ int64_t groups_of(int64_t count, int64_t size) { return (count + size - 1) / siz
 
 class Join {
  public:
-  explicit Join(Job& job)
-      : job_(job),
-        evaluator_(job),
-        terms_(job, evaluator_),
-        gpu_(Gpu::open(job, evaluator_)),
+  Join(const JoinTerms& terms, Gpu* gpu)
+      : job_(terms.job),
+        terms_(terms),
+        gpu_(gpu),
         right_(terms_.is_self_join ? Input::left : Input::right),
-        tiles_(groups_of(job.chunk_count(right_), kTileChunks)),
-        resumed_at_(job.checkpoint()),
-        pipeline_(job, gpu_ ? Gpu::kDrivers : job.threads()) {}
+        tiles_(groups_of(job_.chunk_count(right_), kTileChunks)),
+        resumed_at_(job_.checkpoint()),
+        pipeline_(job_, gpu_ != nullptr ? Gpu::kDrivers : job_.threads()) {}
 
   void run() {
     const int64_t blocks = tiles_ == 0 ? 0 : groups_of(job_.chunk_count(Input::left), kBlockChunks);
@@ -49,6 +49,13 @@ class Join {
     int64_t chunks;
     size_t bytes;
     std::vector<Probe> probes;
+  };
+
+  struct RightTile {
+    Tile rows;
+    std::shared_ptr<const gpu::PackedTile> packed;  // if a GPU filters them
+
+    size_t byte_count() const { return rows.byte_count() + (packed ? packed->byte_count() : 0); }
   };
 
   // A left row's nearest neighbours are written after the last tile; matches within a distance, after each.
@@ -77,10 +84,11 @@ class Join {
   }
 
   // The last tiles are the ones to keep, as a triangular join leaves the first behind.
-  std::shared_ptr<const Tile> tile_at(int64_t number) {
+  std::shared_ptr<const RightTile> tile_at(int64_t number) {
     if (cache_.contains(number)) return cache_[number];
     const int64_t end = std::min((number + 1) * kTileChunks, job_.chunk_count(right_));
-    auto tile = std::make_shared<const Tile>(job_, right_, number * kTileChunks, end, gpu_ != nullptr);
+    auto tile = std::make_shared<RightTile>(RightTile{{job_, right_, number * kTileChunks, end}, nullptr});
+    if (gpu_ != nullptr) tile->packed = pack_for_filter(*gpu_, terms_, tile->rows);
     cache_[number] = tile;
     cached_bytes_ += tile->byte_count();
     while (cached_bytes_ > kMostCachedTileBytes && cache_.size() > 1) {
@@ -95,10 +103,10 @@ class Join {
     size_t first = 0;
     while (first < count && checkpoint_after(block->number, tile_number, first) <= resumed_at_) ++first;
     if (first == count) return;
-    const std::shared_ptr<const Tile> tile = tile_at(tile_number);
+    const std::shared_ptr<const RightTile> tile = tile_at(tile_number);
     const bool writes = terms_.k == 0 || tile_number == tiles_ - 1;
     for (size_t end = 0; first < count; first = end) {
-      end = std::min(count, first + (gpu_ ? kGpuProbes : 1));
+      end = std::min(count, first + (gpu_ != nullptr ? kGpuProbes : 1));
       const std::span probes(&block->probes[first], end - first);
       pipeline_.add({[this, block, tile, probes, writes] { return scan(probes, *tile, writes); },
                      block->bytes * probes.size() / count,
@@ -107,24 +115,23 @@ class Join {
     }
   }
 
-  std::string scan(std::span<Probe> probes, const Tile& tile, bool writes) {
-    if (gpu_) scan_on_gpu(*gpu_, terms_, probes, tile);
+  std::string scan(std::span<Probe> probes, const RightTile& tile, bool writes) {
+    if (gpu_ != nullptr) scan_on_gpu(*gpu_, terms_, probes, tile.rows, tile.packed.get());
     std::string rows;
     for (Probe& probe : probes) {
-      if (!gpu_) probe.scan(tile);
+      if (gpu_ == nullptr) probe.scan(tile.rows);
       if (writes) rows += probe.take_rows();
     }
     return rows;
   }
 
   Job& job_;
-  const Evaluator evaluator_;
-  const JoinTerms terms_;
-  const std::unique_ptr<Gpu> gpu_;
+  const JoinTerms& terms_;
+  Gpu* const gpu_;
   const Input right_;
   const int64_t tiles_;
   const int64_t resumed_at_;
-  std::map<int64_t, std::shared_ptr<const Tile>> cache_;
+  std::map<int64_t, std::shared_ptr<const RightTile>> cache_;
   size_t cached_bytes_ = 0;
   // Last, so that its threads end before what they use does.
   Pipeline pipeline_;
@@ -133,7 +140,9 @@ class Join {
 }  // namespace
 
 std::string run_join(Job& job) {
-  Join(job).run();
+  const Evaluator evaluator(job);
+  const JoinTerms terms(job, evaluator);
+  run_with_gpu_if_any(job, evaluator, [&](Gpu* gpu) { Join(terms, gpu).run(); });
   return {};
 }
 

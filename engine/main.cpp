@@ -4,6 +4,7 @@
 
 #include <iostream>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
 #include "engine/job.hpp"
@@ -16,14 +17,14 @@ namespace {
 constexpr int kNiceness = 10;
 
 void do_job(job::Channel& worker) {
-  const std::map<std::string, std::string (*)(Job&)> kinds{
-      {"join", run_join},
-      {"score", run_scoring},
-      {"train", run_training},
-      {"train_costs", run_cost_training},
+  const std::map<job::Kind, std::string (*)(Job&)> kinds{
+      {job::Kind::join, run_join},
+      {job::Kind::score, run_scoring},
+      {job::Kind::train, run_training},
+      {job::Kind::train_costs, run_cost_training},
   };
   Job job(worker);
-  job.finish(kinds.at(job.settings().at("kind"))(job));
+  job.finish(kinds.at(job.settings().kind)(job));
 }
 
 void do_job_or_say_why_not(job::Channel& worker) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "engine/pipeline.hpp"
 
@@ -40,11 +41,11 @@ double just_below(double distance) { return std::nextafter(distance, -1); }
 JoinTerms::JoinTerms(Job& job, const Evaluator& evaluator)
     : job(job),
       evaluator(evaluator),
-      k(job.settings().value("k", 0)),
-      is_exact(job.settings().contains("max_distance")),
-      max_distance(job.settings().value("max_distance", HUGE_VAL)),
-      max_candidates(job.settings().at("max_candidates")),
-      is_self_join(job.settings().at("self_join")),
+      k(job.settings().k),
+      is_exact(job.settings().max_distance.has_value()),
+      max_distance(job.settings().max_distance.value_or(HUGE_VAL)),
+      max_candidates(job.settings().max_candidates),
+      is_self_join(job.settings().is_self_join),
       lists_pairs_once(is_self_join && k == 0),
       is_triangular(lists_pairs_once && is_symmetric(evaluator.costs().nodes()) &&
                     is_symmetric(evaluator.costs().edges())) {

@@ -28,6 +28,7 @@ class Probe {
   Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position);
 
   std::string_view graph() const { return chunk_->at(row_, 1).value(); }
+  int64_t position() const { return position_; }
   // No row beyond this can be a match.
   double limit() const;
   // The same as a cost, for any row of the tile.

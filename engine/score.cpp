@@ -1,5 +1,8 @@
-// ged_score. Its checkpoint is the position of the next pair: its chunk times kMostChunkRows, plus its row there.
+// ged_score: cuts the pairs into batches, and scores each on the GPU or the CPU.
 
+#include <utility>
+
+#include "engine/pair_lists.hpp"
 #include "engine/parallel.hpp"
 #include "engine/pipeline.hpp"
 #include "gpu/jobs/gpu.hpp"
@@ -11,16 +14,12 @@ namespace {
 constexpr size_t kCpuTaskPairs = 8;
 constexpr size_t kMostTaskBytes = size_t{12} << 20;
 
-struct ListedPair {
-  std::string_view id;
-  job::Field a;
-  job::Field b;
-};
-
 struct PairBatch {
-  std::vector<std::shared_ptr<const Chunk>> chunks;
+  std::vector<std::shared_ptr<const void>> owners;
   std::vector<ListedPair> pairs;
   size_t bytes = 0;
+  int64_t checkpoint = 0;
+  double progress = 0;
 };
 
 using Distances = std::vector<std::optional<double>>;
@@ -35,6 +34,7 @@ std::optional<double> score_on_cpu(const Evaluator& evaluator, const ListedPair&
 // What the GPU leaves stays empty.
 Distances score_on_gpu(Gpu& gpu, std::span<const ListedPair> listed) {
   std::vector<EncodedPair> pairs;
+  pairs.reserve(listed.size());
   for (const ListedPair& pair : listed) {
     if (pair.a && pair.b) pairs.emplace_back(*pair.a, *pair.b);
   }
@@ -52,37 +52,44 @@ std::string score_batch(const Job& job, const Evaluator& evaluator, Gpu* gpu, st
     if (!distances[i]) distances[i] = score_on_cpu(evaluator, pairs[i]);
   });
   std::string rows;
-  for (size_t i = 0; i < pairs.size(); ++i) append_row(rows, {pairs[i].id}, distances[i]);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    const ListedPair& pair = pairs[i];
+    pair.right_id ? append_row(rows, {pair.id, *pair.right_id}, distances[i])
+                  : append_row(rows, {pair.id}, distances[i]);
+  }
   return rows;
+}
+
+void score_pairs(Job& job, const Evaluator& evaluator, Gpu* gpu) {
+  Pipeline pipeline(job, gpu != nullptr ? Gpu::kDrivers : job.threads());
+  const size_t most_pairs = gpu != nullptr ? Gpu::kBatchPairs : kCpuTaskPairs;
+  PairBatch batch;
+  const auto submit = [&] {
+    Pipeline::Task task{nullptr, batch.bytes, batch.checkpoint, batch.progress};
+    task.work = [&job, &evaluator, gpu, full = std::exchange(batch, {})] {
+      return score_batch(job, evaluator, gpu, full.pairs);
+    };
+    pipeline.add(std::move(task));
+  };
+  list_pairs(job, [&](const ListedPair& pair, const PairPlace& place) {
+    if (batch.pairs.empty()) batch.pairs.reserve(most_pairs);
+    if (batch.owners.empty() || batch.owners.back() != place.owner) batch.owners.push_back(place.owner);
+    batch.pairs.push_back(pair);
+    // The ids take room again in the result.
+    batch.bytes += sizeof pair + place.bytes + pair.id.size() + pair.right_id.value_or("").size();
+    batch.checkpoint = place.checkpoint;
+    batch.progress = place.progress;
+    if (batch.pairs.size() == most_pairs || batch.bytes >= kMostTaskBytes) submit();
+  });
+  if (!batch.pairs.empty()) submit();
+  pipeline.drain();
 }
 
 }  // namespace
 
 std::string run_scoring(Job& job) {
   const Evaluator evaluator(job);
-  const std::unique_ptr<Gpu> gpu = Gpu::open(job, evaluator);
-  Pipeline pipeline(job, gpu ? Gpu::kDrivers : job.threads());
-  const int64_t resumed_at = job.checkpoint();
-  const int64_t chunks = job.chunk_count(Input::left);
-
-  PairBatch batch;
-  for (int64_t number = resumed_at / job::kMostChunkRows; number < chunks; ++number) {
-    const auto chunk = std::make_shared<const Chunk>(job.read(Input::left, number, 3));
-    const int64_t start = number * job::kMostChunkRows;
-    for (int row = static_cast<int>(std::max<int64_t>(resumed_at - start, 0)); row < chunk->row_count(); ++row) {
-      if (batch.chunks.empty() || batch.chunks.back() != chunk) batch.chunks.push_back(chunk);
-      batch.pairs.push_back({chunk->at(row, 0).value(), chunk->at(row, 1), chunk->at(row, 2)});
-      batch.bytes += chunk->byte_count() / chunk->row_count();
-      const bool is_last = number + 1 == chunks && row + 1 == chunk->row_count();
-      if (!is_last && batch.pairs.size() < (gpu ? Gpu::kBatchPairs : kCpuTaskPairs) && batch.bytes < kMostTaskBytes)
-        continue;
-      const size_t bytes = batch.bytes;
-      pipeline.add(
-          {[&, full = std::exchange(batch, {})] { return score_batch(job, evaluator, gpu.get(), full.pairs); },
-           bytes, start + row + 1, (number + (row + 1.0) / chunk->row_count()) / chunks});
-    }
-  }
-  pipeline.drain();
+  run_with_gpu_if_any(job, evaluator, [&](Gpu* gpu) { score_pairs(job, evaluator, gpu); });
   return {};
 }
 

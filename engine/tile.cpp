@@ -5,7 +5,8 @@
 
 namespace ged::engine {
 
-Tile::Tile(Job& job, Input input, int64_t first_chunk, int64_t end_chunk, bool keeps_graphs) {
+Tile::Tile(Job& job, Input input, int64_t first_chunk, int64_t end_chunk)
+    : first_position_(first_chunk * job::kMostChunkRows) {
   const Stopwatch reading(job, Stage::reading);
   std::vector<Row> given;
   std::vector<std::pair<int, int>> by_size;
@@ -25,22 +26,15 @@ Tile::Tile(Job& job, Input input, int64_t first_chunk, int64_t end_chunk, bool k
   }
   byte_count_ += rows_.size() * (sizeof(Row) + 2 * sizeof(job::Field) + sizeof(Signature) + sizeof(Sketch));
 
-  const bool ranks = job.settings().contains("k");
+  const bool ranks = job.settings().k > 0;
   signatures_.resize(rows_.size());
   sketches_.resize(ranks ? rows_.size() : 0);
-  graphs_.resize(keeps_graphs ? rows_.size() : 0);
   parallel_for(job.threads(), rows_.size(), [&](size_t row) {
-    thread_local Graph passing;
-    Graph& graph = keeps_graphs ? graphs_[row] : passing;
+    thread_local Graph graph;
     decode(rows_[row].graph, graph);
     signatures_[row] = Signature::of(graph);
     if (ranks) sketches_[row] = Sketch::of(graph);
   });
-  for (const Graph& graph : graphs_) {
-    graph_pointers_.push_back(&graph);
-    byte_count_ += sizeof graph + sizeof(int) * 2 * graph.labels.size() +
-                   (sizeof(Edge) + 2 * sizeof(Arc)) * graph.edges.size();
-  }
 }
 
 Tile::Range Tile::near_in_size(const Cascade& cascade, double limit) const {

@@ -36,20 +36,21 @@ class Job:
     stages: dict[str, float]
 
 
-def run_job(function: str, arguments: str, device: str) -> Job:
+def run_job(function: str, arguments: str, device: str, asked: str | None = None) -> Job:
+    """Fails unless the job runs on the device. It asks for that one, unless `asked` names another."""
     start = time.perf_counter()
     try:
         shown = sql(
-            f"SELECT {function}({arguments}, device => '{device}') AS job \\gset\n"
+            f"SELECT {function}({arguments}, device => '{asked or device}') AS job \\gset\n"
             "CALL ged_wait(:job);\n"
-            "SELECT json_build_array(device, seconds) FROM ged_jobs WHERE id = :job"
+            "SELECT json_build_array(device, cpu_reason, seconds) FROM ged_jobs WHERE id = :job"
         )
     except Failure:
         sql("SELECT ged_cancel(id) FROM ged_jobs WHERE state IN ('queued', 'running')")
         raise
-    ran_on, stages = json.loads(shown)
+    ran_on, reason, stages = json.loads(shown)
     if ran_on != device:
-        raise Failure(f"{function} ran on {ran_on}, not on {device}")
+        raise Failure(f"{function} ran on {ran_on}, not on {device}: {reason}")
     return Job(time.perf_counter() - start, stages)
 
 

@@ -14,9 +14,9 @@ namespace ged::job {
 inline constexpr int kProtocolVersion = 2;
 
 enum class MessageType : uint32_t {
-  start,       // text: protocol, settings, checkpoint and progress
+  start,       // text: protocol, settings, checkpoint, progress and is_last_start
   read,        // text: input and chunk
-  chunk,       // payload: the chunk
+  chunk,       // payload: that chunk and a few that follow it, each as a field
   status,      // text: device, cpu_reason, progress, checkpoint and seconds; payload: rows in COPY's text format
   done,        // as status, but the payload is a model, if any
   error,       // text: kind, message and hint

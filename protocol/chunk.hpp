@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,10 +9,10 @@
 // A job's frozen input is a sequence of chunks of rows. Jobs store them, so docs/formats.md describes the layout.
 namespace ged::job {
 
-inline constexpr int kJobFormatVersion = 1;
-
-// A job that has one query calls it `left`.
-enum class Input { left, right, model };
+// A job that has one query calls it `left`. Where a query gives both graphs of each pair, `right` holds the graphs
+// that its rows refer to.
+enum class Input { left, right, model, pairs };
+inline constexpr int kInputs = 4;
 
 // A chunk ends with the row that reaches either limit.
 inline constexpr int kMostChunkRows = 1024;
@@ -20,6 +21,23 @@ inline constexpr size_t kChunkBytes = size_t{256} << 10;
 using Field = std::optional<std::string_view>;
 
 void append_field(std::string& chunk, Field field);
+
+// In place of a graph, a field may hold the number of a row of Input::right, so that a graph that comes in many
+// pairs is stored once. It starts with a zero byte, which no graph does.
+std::string reference_to(uint32_t row);
+std::optional<uint32_t> referenced_row(std::string_view field);
+
+// A chunk of Input::pairs is an array of these: the numbers of two rows, counted through all the chunks of their
+// inputs.
+struct NumberedPair {
+  uint32_t left;
+  uint32_t right;
+};
+inline constexpr uint32_t kNullRow = UINT32_MAX;  // for a NULL id
+inline constexpr int kChunkPairs = kChunkBytes / sizeof(NumberedPair);
+std::vector<NumberedPair> read_pairs(std::string_view chunk);
+
+[[noreturn]] void refuse_chunk();
 
 class Chunk {
  public:

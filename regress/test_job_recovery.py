@@ -15,6 +15,11 @@ from scripts.session import Session
 IDS = "SELECT repeat('x', 400) || i AS id, g FROM generate_series(1, {}) i JOIN shape ON n = i % 9"
 SUBMITS = {
     "score": f"ged_score($$SELECT *, 'CCO'::graph FROM ({IDS.format(60000)}) t$$, '{{}}')",
+    "matrix": f"ged_score($${IDS.format(5000)}$$, '{{}}', right_query => 'TABLE shape')",
+    "triangle": "ged_score($$SELECT i, CASE WHEN i % 40 = 0 THEN g END"
+                " FROM generate_series(1, 1100) i JOIN shape ON n = i % 9$$, '{}')",
+    "by_id": f"ged_score($${IDS.format(100)}$$, '{{}}', right_query => 'TABLE shape',"
+             " pairs => $$SELECT repeat('x', 400) || 1 + i % 100, i % 9 FROM generate_series(1, 70000) i$$)",
     "within": f"ged_join($${IDS.format(5000)}$$, 'TABLE shape', '{{}}', max_distance => 18)",
     "nearest": f"ged_join($${IDS.format(9000)}$$, 'TABLE shape', '{{}}', k => 7)",
 }
@@ -58,6 +63,7 @@ def half_done(db, uninterrupted, request):
 
 
 each_kind = pytest.mark.parametrize("half_done", SUBMITS, indirect=True)
+main_kinds = pytest.mark.parametrize("half_done", ["score", "within", "nearest"], indirect=True)
 
 
 @each_kind
@@ -66,7 +72,7 @@ def test_a_killed_engine_is_started_again(db, half_done):
     half_done.check_ends_whole(db)
 
 
-@each_kind
+@main_kinds
 def test_a_terminated_worker(db, half_done):
     db.rows("SELECT pg_terminate_backend(%s, 60000)", half_done.worker)
     wait_until(lambda: is_gone(half_done.engine))
@@ -77,7 +83,7 @@ def test_a_terminated_worker(db, half_done):
     half_done.check_ends_whole(db)
 
 
-@each_kind
+@main_kinds
 def test_a_crashed_server(cluster, half_done):
     crash(cluster, half_done.worker)
     wait_until(lambda: is_gone(half_done.engine))

@@ -10,6 +10,8 @@ from regress.jobs import state_of
 from scripts.session import Session
 
 SAMPLES = Path(__file__).parent / "samples"
+CCO = "'CCO'"
+RELATIVE = "ged_exact({0}, {1}) / (ged_exact({0}, '{{\"nodes\": []}}') + ged_exact({1}, '{{\"nodes\": []}}'))"
 
 
 def sample(name):
@@ -63,22 +65,30 @@ def test_models(db):
     assert db.value("SELECT ged_exact('CCO', 'c1ccccc1N', ged_costs('costs'))") == pytest.approx(10.5)
 
 
-@pytest.mark.parametrize("job, columns, expected", [
-    (1, "id int", "SELECT id, ged_exact(g, 'CCO') FROM stored WHERE id > 40"),
-    (2, "left_id int, right_id int",
+@pytest.mark.parametrize("version, job, columns, expected", [
+    (1, 1, "id int", "SELECT id, ged_exact(g, 'CCO') FROM stored WHERE id > 40"),
+    (1, 2, "left_id int, right_id int",
      "SELECT a.id, b.id, ged_exact(a.g, b.g) FROM stored a JOIN stored b ON a.id < b.id"
      " WHERE a.id > 40 AND ged_within(a.g, b.g, 2)"),
+    (2, 3, "id int", f"SELECT id, {RELATIVE.format('g', CCO)} FROM stored WHERE id BETWEEN 41 AND 50"),
+    (2, 4, "left_id int, right_id int", "SELECT id, 1, ged_exact(g, 'CCO') FROM stored WHERE id BETWEEN 41 AND 50"),
+    (2, 5, "left_id int, right_id int",
+     "SELECT i, id, ged_exact(q, g) FROM stored, (VALUES (1, 'CCO'::graph), (2, 'N')) l (i, q)"
+     " WHERE id BETWEEN 1 AND 50 AND (i, id) > (1, 40)"),
+    (2, 6, "left_id int, right_id int",
+     "SELECT * FROM (SELECT a.id, b.id, CASE WHEN ged_within(a.g, b.g, 8) THEN " + RELATIVE.format("a.g", "b.g") + " END AS d"
+     " FROM stored a JOIN stored b ON a.id < b.id WHERE a.id > 41 AND b.id <= 80) pairs WHERE d <= 0.2"),
 ])
-def test_jobs(db, job, columns, expected):
-    """Both were running, and had done their first 40 rows."""
+def test_jobs(db, version, job, columns, expected):
+    """Each was running, and had done its first 40 rows or pairs. A join does not count the NULL graph of id 1."""
     db.rows(f"CREATE TABLE result{job} ({columns}, distance float8)")
     db.rows("CREATE TEMP TABLE frozen (LIKE ged_job_input); CREATE TEMP TABLE jobs (id int, kind text, settings json)")
-    copy_in(db, "frozen", "job-inputs-1.tsv")
-    copy_in(db, "jobs", "jobs-1.tsv")
+    copy_in(db, "frozen", f"job-inputs-{version}.tsv")
+    copy_in(db, "jobs", f"jobs-{version}.tsv")
     db.rows(f"""INSERT INTO ged_job_input SELECT * FROM frozen WHERE job = {job};
                 INSERT INTO ged_job_queue (id, kind, settings, submitter, target, state, checkpoint) OVERRIDING SYSTEM VALUE
                 SELECT *, 'postgres'::regrole::oid, 'result{job}'::regclass::oid, 'running', 40 FROM jobs WHERE id = {job}""")
     assert state_of(db, job) == "interrupted"
     db.rows("SELECT ged_resume(%s)", job)
     db.rows("CALL ged_wait(%s)", job)
-    assert set(db.rows(f"TABLE result{job}")) == set(db.rows(expected))
+    assert set(db.rows(f"TABLE result{job}")) == set(db.rows(expected)) != set()

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from regress.jobs import finish, load_compounds, state_of
+from regress.jobs import ONE_PAIR, finish, load_compounds, state_of
 from scripts.cluster import BUILD, PG_CONFIG, temporary_installation
 from scripts.session import Session
 
@@ -56,6 +56,22 @@ def test_update_from_the_first_release(cluster, db):
     assert old.column("SELECT distance FROM scores") == [0, 0, 0]
     assert not old.rows("""SELECT relname FROM pg_class WHERE relname LIKE 'ged\\_%' AND relkind IN ('r', 'v')
                            AND has_table_privilege('public', oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')""")
+
+
+def test_calls_of_jobs_and_their_grants_survive_an_update(cluster, db):
+    old = new_database(cluster, db, "old_jobs")
+    old.rows(f"""CREATE EXTENSION pg_ged VERSION '0.2.0'; CREATE ROLE chemist; GRANT CREATE ON SCHEMA public TO chemist;
+                 GRANT EXECUTE ON FUNCTION ged_join, ged_score TO chemist; SET ROLE chemist;
+                 CREATE FUNCTION bound(target text) RETURNS bigint RETURN ged_score({ONE_PAIR}, target)""")
+    finish(old, "bound('before')")
+    old.rows("RESET ROLE; ALTER EXTENSION pg_ged UPDATE; SET ROLE chemist")
+    finish(old, "bound('after')")
+    finish(old, f"ged_score({ONE_PAIR}, 'positional', 'approx', '{{}}', NULL, 'cpu', 1, 1, 'auto', 6, 20, 95)")
+    finish(old, "ged_join($$VALUES (1, 'CC'::graph), (2, 'CO')$$, NULL, 'joined', max_distance => 1)")
+    for target in "before", "after", "positional", "joined":
+        assert old.column(f"SELECT distance FROM {target}") == [1]
+    old.rows("RESET ROLE; DROP OWNED BY chemist; DROP ROLE chemist")
+    assert old.column("SELECT cardinality(proacl) FROM pg_proc WHERE proname ~ '^ged_(join|score)'") == [1, 1, 1]
 
 
 @pytest.mark.parametrize("jobs", [1, 3])

@@ -557,9 +557,9 @@ COMMENT ON FUNCTION ged_join IS 'submits a job that lists near pairs of graphs i
 CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx', costs jsonb DEFAULT '{}',
     model text DEFAULT NULL, device text DEFAULT 'auto', threads integer DEFAULT NULL, effort float8 DEFAULT 1,
     method text DEFAULT 'auto', top_k integer DEFAULT 6, alpha float8 DEFAULT 20, beta float8 DEFAULT 95,
-    relative boolean DEFAULT false)
+    relative boolean DEFAULT false, right_query text DEFAULT NULL, pairs text DEFAULT NULL)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs to a new table';
+COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs, or of all pairs, to a new table';
 
 REVOKE EXECUTE ON FUNCTION ged_join, ged_score FROM PUBLIC;
 
@@ -571,7 +571,6 @@ CREATE FUNCTION ged_train(name text, query text, device text DEFAULT 'auto', see
 REVOKE EXECUTE ON FUNCTION ged_train FROM PUBLIC;
 COMMENT ON FUNCTION ged_train IS 'submits a job that trains a MATA* model on the graphs of a query';
 
--- extension/jobs/train_costs.cpp reads the two booleans by position.
 CREATE FUNCTION ged_train_costs(name text, query text, seed integer DEFAULT 0, pairs integer DEFAULT 5000,
     per_label boolean DEFAULT true, symmetric_costs boolean DEFAULT false, device text DEFAULT 'auto',
     threads integer DEFAULT NULL)

@@ -1,10 +1,11 @@
 // ged_train_costs. It has no kernel, so it runs on the CPU whatever the device.
 
+#include <nlohmann/json.hpp>
+
 #include "core/cost/costs_json.hpp"
-#include "core/error.hpp"
 #include "engine/job.hpp"
 #include "engine/training/costs/cost_learning.hpp"
-#include "gpu/host/accelerator.hpp"
+#include "gpu/jobs/device_choice.hpp"
 #include "model_store/model.hpp"
 
 namespace ged::engine {
@@ -29,23 +30,13 @@ nlohmann::json metrics_of(const CostLearner::Result& result) {
   return metrics;
 }
 
-}  // namespace
-
-std::string run_cost_training(Job& job) {
-  const nlohmann::json& settings = job.settings();
-  // As in every job, asking for a GPU that is not there is an error.
-  if (settings.at("device") == "cuda") {
-    if (const gpu::Opened opened = gpu::open_cuda(kUnitCosts, {}); !opened.accelerator) {
-      throw Error(ErrorKind::unsupported, "device 'cuda' is not available: " + opened.reason,
-                  "Costs are learned on the CPU.");
-    }
-  }
-  job.announce("cpu");
+std::string learn_costs(Job& job) {
+  const job::Settings& settings = job.settings();
   CostLearner learner({.threads = job.threads(),
-                       .seed = settings.at("seed"),
-                       .pairs = settings.at("pairs"),
-                       .per_label = settings.at("per_label"),
-                       .symmetric = settings.at("symmetric_costs")});
+                       .seed = settings.seed,
+                       .pairs = settings.training_pairs,
+                       .per_label = settings.per_label,
+                       .symmetric = settings.symmetric_costs});
   for (int64_t number = 0; number < job.chunk_count(Input::left); ++number) {
     const Chunk chunk = job.read(Input::left, number, 3);
     for (int row = 0; row < chunk.row_count(); ++row)
@@ -54,14 +45,24 @@ std::string run_cost_training(Job& job) {
   const Stopwatch searching(job, Stage::search);
   const CostLearner::Result result = learner.run([&](double done) { job.report(done); });
 
-  nlohmann::json parameters;
-  for (const char* name : {"seed", "pairs", "per_label", "symmetric_costs"}) parameters[name] = settings.at(name);
+  const nlohmann::json parameters{{"seed", settings.seed},
+                                  {"pairs", settings.training_pairs},
+                                  {"per_label", settings.per_label},
+                                  {"symmetric_costs", settings.symmetric_costs}};
   Model model;
   model.kind = ModelKind::costs;
   model.parameters = parameters.dump();
   model.metrics = metrics_of(result).dump();
   model.costs = write_costs_json(result.costs);
   return write_model(model);
+}
+
+}  // namespace
+
+std::string run_cost_training(Job& job) {
+  std::string model;
+  run_on_device(job, "no kernel learns costs", nullptr, [&] { model = learn_costs(job); });
+  return model;
 }
 
 }  // namespace ged::engine

@@ -1,7 +1,5 @@
 // ged_join and ged_score: their arguments, inputs and targets.
 
-#include <cfloat>
-
 #include "core/cost/costs_json.hpp"
 #include "core/error.hpp"
 #include "core/search/measure.hpp"
@@ -24,13 +22,14 @@ void take_measure(const JobArguments& arguments, ged::Measure measure, Submissio
   measure.top_k = arguments.integer("top_k", 1, INT32_MAX);
   measure.check_ranges();
   measure.check_options_apply(arguments.has("model"));
-  job.set("costs", ged::write_costs_json(costs.given()));
-  job.set("relative", measure.relative);
-  job.set("top_k", measure.top_k);
-  job.set("effort", measure.effort);
-  job.set("alpha", measure.sharpness.alpha);
-  job.set("beta", measure.sharpness.beta);
+  measure.costs = &ged::kUnitCosts;
+  job.settings().measure = measure;
+  job.settings().costs = ged::write_costs_json(costs.given());
   if (arguments.has("model")) job.freeze_model(arguments.text("model"));
+}
+
+std::string columns_of_pairs(const std::string& left_type, const std::string& right_type) {
+  return "left_id " + left_type + ", right_id " + right_type + ", distance double precision";
 }
 
 int64_t submit_join(const JobArguments& arguments) {
@@ -39,33 +38,55 @@ int64_t submit_join(const JobArguments& arguments) {
     throw ged::Error(ged::ErrorKind::bad_argument, "a join needs k, max_distance or both");
   }
   const std::string_view target = arguments.text("target");
-  Submission job("join", arguments);
+  Submission job(ged::job::Kind::join, arguments);
   if (arguments.has("max_distance") && arguments.has("model"))
     throw ged::Error(ged::ErrorKind::bad_argument, "a model cannot be used with max_distance, which is exact");
   take_measure(arguments, {}, job);
-  if (has_k) job.set("k", arguments.integer("k", 1, kMostNeighbours));
+  ged::job::Settings& settings = job.settings();
+  if (has_k) settings.k = arguments.integer("k", 1, kMostNeighbours);
+  settings.max_candidates = arguments.integer("max_candidates", 0, INT32_MAX);
   if (arguments.has("max_distance")) {
-    // JSON has no infinity.
-    job.set("max_distance", std::min(arguments.number("max_distance", 0, INFINITY), DBL_MAX));
+    settings.max_distance = arguments.number("max_distance", 0, INFINITY);
+    settings.measure.method = ged::Method::exact;
+    if (settings.max_candidates != 0) {
+      throw ged::Error(ged::ErrorKind::bad_argument,
+                       "max_candidates cannot be used with max_distance, which is exact");
+    }
   }
-  const int max_candidates = arguments.integer("max_candidates", 0, INT32_MAX);
-  job.set("max_candidates", max_candidates);
-  if (max_candidates != 0 && arguments.has("max_distance")) {
-    throw ged::Error(ged::ErrorKind::bad_argument,
-                     "max_candidates cannot be used with max_distance, which is exact");
-  }
-  const bool is_self_join = !arguments.has("right_query");
-  job.set("self_join", is_self_join);
+  settings.is_self_join = !arguments.has("right_query");
   Submission::check_target(target);
 
   // The engine breaks ties by position.
   const auto freeze = [&](Input input, const char* query, bool sorts) {
-    return job.freeze({input, arguments.text(query), {Column::id, Column::graph}, true, sorts}).id_type;
+    return job.freeze({input, open_query(arguments.text(query)), {Column::id, Column::graph}, true, sorts});
   };
-  const std::string left_type = freeze(Input::left, "left_query", is_self_join);
-  const std::string right_type = is_self_join ? left_type : freeze(Input::right, "right_query", has_k);
-  job.create_target(target, "left_id " + left_type + ", right_id " + right_type + ", distance double precision");
+  const std::string left_type = freeze(Input::left, "left_query", settings.is_self_join);
+  const std::string right_type = settings.is_self_join ? left_type : freeze(Input::right, "right_query", has_k);
+  job.create_target(target, columns_of_pairs(left_type, right_type));
   return job.queue();
+}
+
+// For scoring the listed pairs, or all pairs, of one or two sets of graphs. Returns the target's columns.
+std::string freeze_sets(const JobArguments& arguments, Portal left_query, Submission& job) {
+  const bool is_by_id = arguments.has("pairs");
+  const bool has_one_set = !arguments.has("right_query");
+  job.settings().pair_list = is_by_id ? ged::job::PairList::by_id : ged::job::PairList::all;
+  job.settings().is_self_join = has_one_set;
+  IdIndex left;
+  IdIndex right;
+  const auto freeze = [&](Input input, Portal query, IdIndex& index) {
+    return job.freeze({.input = input,
+                       .query = query,
+                       .columns = {Column::id, Column::graph},
+                       .skips_nulls = false,
+                       .sorts_by_id = has_one_set && !is_by_id,
+                       .index = is_by_id ? &index : nullptr});
+  };
+  const std::string left_type = freeze(Input::left, left_query, left);
+  const std::string right_type =
+      has_one_set ? left_type : freeze(Input::right, open_query(arguments.text("right_query")), right);
+  if (is_by_id) job.freeze_pairs_by_id(open_query(arguments.text("pairs")), left, has_one_set ? left : right);
+  return columns_of_pairs(left_type, right_type);
 }
 
 int64_t submit_scoring(const JobArguments& arguments) {
@@ -75,9 +96,7 @@ int64_t submit_scoring(const JobArguments& arguments) {
   const ged::Method chosen = ged::method_named(method, arguments.has("model"), measure);
   if (measure != "approx" && method != "auto")
     throw ged::Error(ged::ErrorKind::bad_argument, "measure " + std::string(measure) + " takes no method");
-  Submission job("score", arguments);
-  job.set("measure", measure);
-  job.set("method", method);
+  Submission job(ged::job::Kind::score, arguments);
   take_measure(arguments,
                {.method = chosen,
                 .effort = arguments.number("effort", 0, ged::kMostEffort),
@@ -86,9 +105,10 @@ int64_t submit_scoring(const JobArguments& arguments) {
                job);
   Submission::check_target(target);
 
-  const FrozenInput pairs =
-      job.freeze({Input::left, arguments.text("query"), {Column::id, Column::graph, Column::graph}, false});
-  job.create_target(target, "id " + pairs.id_type + ", distance double precision");
+  Portal query = open_query(arguments.text("query"));
+  const bool gives_sets = arguments.has("pairs") || arguments.has("right_query") || query->tupDesc->natts == 2;
+  job.create_target(target, gives_sets ? freeze_sets(arguments, query, job)
+                                       : "id " + job.freeze_given_pairs(query) + ", distance double precision");
   return job.queue();
 }
 

@@ -8,46 +8,10 @@ namespace pg_ged {
 namespace {
 
 constexpr size_t kMostIdBytes = 1000;
+constexpr size_t kMostIndexedBytes = size_t{1} << 30;
+// A graph can take megabytes, and an id little.
 constexpr int kFetchedRows = 64;
-
-const char* name_of_column(Column column) {
-  return column == Column::id ? "an id" : column == Column::graph ? "a graph" : "a number";
-}
-
-bool is_of_kind(Oid type, Column column) {
-  if (column == Column::id) return get_typtype(type) != TYPTYPE_PSEUDO;
-  if (column == Column::number) return TypeCategory(type) == TYPCATEGORY_NUMERIC;
-  return getBaseType(type) == GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("graph"),
-                                              ObjectIdGetDatum(extension_schema()));
-}
-
-void check_columns(TupleDesc found, std::span<const Column> wanted) {
-  StringInfoData list;
-  initStringInfo(&list);
-  for (const Column column : wanted)
-    appendStringInfo(&list, "%s%s", list.len > 0 ? ", " : "", name_of_column(column));
-  if (found->natts != std::ssize(wanted)) {
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("the query must return %zu columns (%s), not %d", wanted.size(), list.data, found->natts));
-  }
-  for (int i = 0; i < found->natts; ++i) {
-    const Oid type = SPI_gettypeid(found, i + 1);
-    if (is_of_kind(type, wanted[i])) continue;
-    ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-            errmsg("column %d of the query must be %s, but has type %s", i + 1, name_of_column(wanted[i]),
-                   format_type_be(type)),
-            errhint("The columns are: %s. Add a cast, such as ::graph.", list.data));
-  }
-}
-
-Portal open_query(std::string_view text) {
-  SPIPlanPtr plan = SPI_prepare(pnstrdup(text.data(), text.size()), 0, nullptr);
-  if (!SPI_is_cursor_plan(plan)) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("a job's input must be one query that returns rows"));
-  }
-  return SPI_cursor_open(nullptr, plan, nullptr, nullptr, true);
-}
+constexpr int kFetchedPairs = 1024;
 
 // Equal ids are ordered by their graphs, so that the order of the query's rows leaves no trace.
 Tuplesortstate* start_sort(TupleDesc columns) {
@@ -64,11 +28,10 @@ Tuplesortstate* start_sort(TupleDesc columns) {
                               nullptr, TUPLESORT_NONE);
 }
 
-// Server side. Packs rows into chunks. Its caller owns the chunk, since an error skips destructors here.
-class ChunkPacker {
+// Server side. Turns rows into fields. Its caller owns the writer, since an error skips destructors here.
+class RowFreezer {
  public:
-  ChunkPacker(int64_t job, const InputQuery& query, TupleDesc columns, std::string& chunk, FrozenInput& frozen)
-      : job_(job), query_(query), chunk_(chunk), frozen_(frozen) {
+  RowFreezer(const InputQuery& query, TupleDesc columns, ChunkWriter& writer) : query_(query), writer_(writer) {
     for (int i = 0; i < columns->natts; ++i) {
       Oid output = InvalidOid;
       bool is_varlena = false;
@@ -91,13 +54,6 @@ class ChunkPacker {
     for (TupleTableSlot* row = nullptr; rows < kFetchedRows && (row = next()) != nullptr; ++rows) add(row);
     AtEOXact_GUC(true, settings);
     return rows == kFetchedRows;
-  }
-
-  void flush() {
-    if (chunk_rows_ == 0) return;
-    guarded([&] { store_chunk(job_, query_.input, frozen_.chunks++, chunk_); });
-    chunk_.clear();
-    chunk_rows_ = 0;
   }
 
  private:
@@ -143,49 +99,45 @@ class ChunkPacker {
     const std::span fields(storage.data(), query_.columns.size());
     for (int i = 0; i < std::ssize(fields); ++i) fields[i] = field_of(row, i);
     if (!query_.skips_nulls || std::ranges::all_of(fields, &ged::job::Field::has_value)) {
-      guarded([&] {
-        for (const ged::job::Field& field : fields) ged::job::append_field(chunk_, field);
-      });
-      ++frozen_.rows;
-      if (++chunk_rows_ == ged::job::kMostChunkRows || chunk_.size() >= ged::job::kChunkBytes) flush();
+      guarded([&] { write(fields); });
+      if (query_.index != nullptr) add_to_index(row);
     }
     MemoryContextSwitchTo(outer);
     MemoryContextReset(row_memory_);
   }
 
-  int64_t job_;
+  // C++ side.
+  void write(std::span<ged::job::Field> fields) {
+    for (size_t i = 0; query_.shared_graphs != nullptr && i < fields.size(); ++i) {
+      if (query_.columns[i] == Column::graph && fields[i]) fields[i] = query_.shared_graphs->field_for(*fields[i]);
+    }
+    writer_.add_row(fields);
+  }
+
+  void add_to_index(const TupleTableSlot* row) {
+    if (writer_.memory_bytes() > kMostIndexedBytes) {
+      ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+              errmsg("the graphs for pairs that are given by id are above the limit of 1 GB"),
+              errhint("Leave out the graphs that no pair has, or return both graphs of each pair in one query."));
+    }
+    query_.index->add(row->tts_values[0], row->tts_isnull[0]);
+  }
+
   const InputQuery& query_;
-  std::string& chunk_;
-  FrozenInput& frozen_;
-  int chunk_rows_ = 0;
+  ChunkWriter& writer_;
   FmgrInfo outputs_[kMostColumns];
   MemoryContext row_memory_;
 };
 
-// Calls use(next) for each few rows of the cursor; next() gives a row, or null after the last of them.
-template <class Use>
-void for_each_fetch(Portal cursor, Use use) {
-  TupleTableSlot* slot = MakeSingleTupleTableSlot(CreateTupleDescCopy(cursor->tupDesc), &TTSOpsHeapTuple);
-  for (uint64 count = kFetchedRows; count == kFetchedRows;) {
-    SPI_cursor_fetch(cursor, true, kFetchedRows);
-    SPITupleTable* fetched = SPI_tuptable;
-    count = SPI_processed;
-    uint64 taken = 0;
-    use([&] { return taken < count ? ExecStoreHeapTuple(fetched->vals[taken++], slot, false) : nullptr; });
-    SPI_freetuptable(fetched);
-  }
-  ExecDropSingleTupleTableSlot(slot);
-}
-
-void pack_sorted(Portal cursor, ChunkPacker& packer) {
-  Tuplesortstate* sort = start_sort(cursor->tupDesc);
-  for_each_fetch(cursor, [&](auto next) {
+void freeze_sorted(Portal query, TupleDesc columns, RowFreezer& freezer) {
+  Tuplesortstate* sort = start_sort(columns);
+  for_each_fetch(query, kFetchedRows, [&](auto next) {
     while (TupleTableSlot* row = next()) tuplesort_puttupleslot(sort, row);
   });
   tuplesort_performsort(sort);
-  TupleTableSlot* slot = MakeSingleTupleTableSlot(CreateTupleDescCopy(cursor->tupDesc), &TTSOpsMinimalTuple);
+  TupleTableSlot* slot = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple);
   const auto next = [&] { return tuplesort_gettupleslot(sort, true, false, slot, nullptr) ? slot : nullptr; };
-  while (packer.add_rows(next)) continue;
+  while (freezer.add_rows(next)) continue;
   ExecDropSingleTupleTableSlot(slot);
   tuplesort_end(sort);
 }
@@ -199,35 +151,47 @@ const char* type_in_ddl(Form_pg_attribute column) {
 
 }  // namespace
 
-void store_chunk(int64_t job, ged::job::Input input, int64_t number, std::string_view bytes) {
-  run_as_owner("INSERT INTO @.ged_job_input VALUES ($1, $2, $3, $4)",
-               {job, static_cast<int64_t>(input), number, Bytes{bytes}});
+FrozenInput freeze_query(int64_t job, const InputQuery& query) {
+  ChunkWriter writer(job, query.input);
+  const char* id_type = call_server([&] {
+    check_columns(query.query, query.columns);
+    // The query's own goes when it is closed.
+    TupleDesc columns = CreateTupleDescCopy(query.query->tupDesc);
+    if (query.index != nullptr) query.index->start(TupleDescAttr(columns, 0));
+    RowFreezer freezer(query, columns, writer);
+    if (query.sorts_by_id) {
+      freeze_sorted(query.query, columns, freezer);
+    } else {
+      for_each_fetch(query.query, kFetchedRows, [&](auto next) { freezer.add_rows(next); });
+    }
+    if (query.index != nullptr) query.index->finish();
+    return type_in_ddl(TupleDescAttr(columns, 0));
+  });
+  return {writer.finish(), id_type};
 }
 
-FrozenInput freeze_query(int64_t job, const InputQuery& query) {
-  FrozenInput frozen;
-  std::string chunk;
+ged::job::InputSize freeze_pairs(int64_t job, Portal query, const IdIndex& left, const IdIndex& right) {
+  ChunkWriter writer(job, ged::job::Input::pairs);
   call_server([&] {
-    SPI_connect();
-    Portal cursor = open_query(query.text);
-    // Pinned, so that a function in the query cannot close it.
-    PinPortal(cursor);
-    check_columns(cursor->tupDesc, query.columns);
-    const char* id_type = type_in_ddl(TupleDescAttr(cursor->tupDesc, 0));
-    guarded([&] { frozen.id_type = id_type; });
-
-    ChunkPacker packer(job, query, cursor->tupDesc, chunk, frozen);
-    if (query.sorts_by_id) {
-      pack_sorted(cursor, packer);
-    } else {
-      for_each_fetch(cursor, [&](auto next) { packer.add_rows(next); });
-    }
-    packer.flush();
-    UnpinPortal(cursor);
-    SPI_cursor_close(cursor);
-    SPI_finish();
+    check_columns(query, std::array{Column::id, Column::id});
+    IdIndex::Finder finders[] = {{left, SPI_gettypeid(query->tupDesc, 1)},
+                                 {right, SPI_gettypeid(query->tupDesc, 2)}};
+    MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "pg_ged pairs", ALLOCSET_DEFAULT_SIZES);
+    for_each_fetch(query, kFetchedPairs, [&](auto next) {
+      MemoryContext outer = MemoryContextSwitchTo(scratch);
+      while (TupleTableSlot* row = next()) {
+        CHECK_FOR_INTERRUPTS();
+        slot_getallattrs(row);
+        const auto number = [&](int side) {
+          return row->tts_isnull[side] ? ged::job::kNullRow : finders[side].row_of(row->tts_values[side]);
+        };
+        guarded([&, pair = ged::job::NumberedPair{number(0), number(1)}] { writer.add_pair(pair); });
+      }
+      MemoryContextSwitchTo(outer);
+      MemoryContextReset(scratch);
+    });
   });
-  return frozen;
+  return writer.finish();
 }
 
 }  // namespace pg_ged

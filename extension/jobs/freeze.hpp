@@ -1,31 +1,31 @@
 #pragma once
 
-#include "extension/server/headers.hpp"
-#include "protocol/chunk.hpp"
+#include "extension/jobs/chunk_writer.hpp"
+#include "extension/jobs/id_index.hpp"
+#include "extension/jobs/input_query.hpp"
 
+// C++ side. These read a query to its end, and store its rows for the job.
 namespace pg_ged {
-
-// How a column is frozen: an id as a field of COPY's text format, never NULL; a graph as stored; a number as a
-// float8.
-enum class Column { id, graph, number };
 
 struct InputQuery {
   ged::job::Input input;
-  std::string_view text;
+  Portal query;
   std::vector<Column> columns;
   bool skips_nulls = true;   // rows with a NULL graph or number
   bool sorts_by_id = false;  // the first column, and then the second
+  // If set, it gets the ids. The engine then holds all the rows in memory, so they have a limit.
+  IdIndex* index = nullptr;
+  SharedGraphs* shared_graphs = nullptr;
 };
 
 struct FrozenInput {
-  int64_t rows = 0;
-  int64_t chunks = 0;
+  ged::job::InputSize size;
   std::string id_type;  // as it is written in CREATE TABLE
 };
 
-// C++ side. Runs the query as the current user, on the statement's snapshot, and stores its rows for the job.
 FrozenInput freeze_query(int64_t job, const InputQuery& query);
 
-void store_chunk(int64_t job, ged::job::Input input, int64_t number, std::string_view bytes);
+// The query returns an id of each index.
+ged::job::InputSize freeze_pairs(int64_t job, Portal query, const IdIndex& left, const IdIndex& right);
 
 }  // namespace pg_ged

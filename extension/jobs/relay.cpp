@@ -8,6 +8,7 @@
 #include "extension/server/child_process.hpp"
 #include "extension/server/own_tables.hpp"
 #include "extension/settings.hpp"
+#include "protocol/settings.hpp"
 
 namespace pg_ged {
 namespace {
@@ -16,20 +17,24 @@ using ged::job::Message;
 using ged::job::MessageType;
 using nlohmann::json;
 
+// At once: about 4 MB.
+constexpr int64_t kServedChunks = 16;
+
 struct ClaimLost {};
 
 class Relay {
  public:
   Relay(const ClaimedJob& job, ChildProcess& engine) : job_(job), engine_(engine) {}
 
-  void run(Checkpoint checkpoint) {
-    json settings = json::parse(job_.settings);
-    is_join_ = settings.at("kind") == "join";
-    if (max_job_threads > 0) settings["threads"] = std::min(settings.at("threads").get<int>(), max_job_threads);
+  void run(Checkpoint checkpoint, bool is_last_start) {
+    ged::job::Settings settings = ged::job::read_settings(job_.settings);
+    has_two_ids_ = settings.target_has_two_ids();
+    if (max_job_threads > 0) settings.threads = std::min(settings.threads, max_job_threads);
     const json start{{"protocol", ged::job::kProtocolVersion},
-                     {"settings", settings},
+                     {"settings", write_settings(settings)},
                      {"checkpoint", checkpoint.position},
-                     {"progress", checkpoint.progress}};
+                     {"progress", checkpoint.progress},
+                     {"is_last_start", is_last_start}};
     engine_.send(MessageType::start, start.dump());
     while (answer(engine_.receive())) continue;
   }
@@ -38,7 +43,7 @@ class Relay {
   // False after the last message.
   bool answer(const Message& message) {
     if (message.type == MessageType::read) {
-      serve_chunk(json::parse(message.text));
+      serve_chunks(json::parse(message.text));
     } else if (message.type == MessageType::error) {
       const json error = json::parse(message.text);
       const auto text = error.at("message").get<std::string>();
@@ -50,13 +55,20 @@ class Relay {
     return message.type != MessageType::done;
   }
 
-  void serve_chunk(const json& request) {
+  void serve_chunks(const json& request) {
+    const auto first = request.at("chunk").get<int64_t>();
     const std::vector<OwnRow> rows = in_transaction([&] {
-      return run_as_owner("SELECT frozen_rows FROM @.ged_job_input WHERE job = $1 AND input = $2 AND chunk = $3",
-                          {job_.claim.job, request.at("input").get<int64_t>(), request.at("chunk").get<int64_t>()});
+      return run_as_owner(
+          "SELECT chunk, frozen_rows FROM @.ged_job_input WHERE job = $1 AND input = $2 AND chunk >= $3 AND chunk "
+          "< $4"
+          " ORDER BY chunk",
+          {job_.claim.job, request.at("input").get<int64_t>(), first, first + kServedChunks});
     });
-    if (rows.empty()) throw ged::Error(ged::ErrorKind::corrupted, "the job's frozen rows are missing");
-    engine_.send(MessageType::chunk, "", rows[0][0]);
+    if (rows.empty() || std::stoll(rows.back()[0]) != first + std::ssize(rows) - 1)
+      throw ged::Error(ged::ErrorKind::corrupted, "the job's frozen rows are missing");
+    std::string chunks;
+    for (const OwnRow& row : rows) ged::job::append_field(chunks, row[1]);
+    engine_.send(MessageType::chunk, "", chunks);
   }
 
   // Rows and their checkpoint commit together or not at all. So only the last commit need wait for the disk.
@@ -68,7 +80,7 @@ class Relay {
         set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_LOCAL, true, 0,
                           false);
       if (message.payload.empty()) return int64_t{0};
-      if (!is_last) return append_to_target(job_.target, message.payload, is_join_);
+      if (!is_last) return append_to_target(job_.target, message.payload, has_two_ids_);
       store_model(job_.model_name, job_.submitter, message.payload);
       return int64_t{0};
     });
@@ -82,16 +94,16 @@ class Relay {
 
   const ClaimedJob& job_;
   ChildProcess& engine_;
-  bool is_join_ = false;
+  bool has_two_ids_ = false;
   std::optional<std::string> cpu_reason_;  // as last recorded by this run
 };
 
 }  // namespace
 
-void relay_job(const ClaimedJob& job, Checkpoint checkpoint) {
+void relay_job(const ClaimedJob& job, Checkpoint checkpoint, bool is_last_start) {
   ChildProcess engine("pg_ged_engine");
   try {
-    Relay(job, engine).run(checkpoint);
+    Relay(job, engine).run(checkpoint, is_last_start);
   } catch (const ClaimLost&) {
     call_server(AbortOutOfAnyTransaction);
   } catch (const ged::job::ChannelClosed&) {

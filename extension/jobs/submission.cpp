@@ -1,6 +1,3 @@
-// Before the server's headers, which redefine snprintf.
-#include <nlohmann/json.hpp>
-//
 #include "extension/jobs/submission.hpp"
 
 #include "core/error.hpp"
@@ -94,40 +91,50 @@ double JobArguments::number(const char* name, double least, double most) const {
       call_server([&] { return psprintf("%s is %g, but must be between %g and %g", name, value, least, most); }));
 }
 
-bool JobArguments::flag(const char* name) const { return declares(name) && DatumGetBool(value_of(name)); }
+bool JobArguments::flag(const char* name) const {
+  if (!declares(name)) return false;
+  if (!has(name)) refuse_argument(std::string(name) + " cannot be NULL");
+  return DatumGetBool(value_of(name));
+}
 
 Jsonb* JobArguments::jsonb(const char* name) const {
   return call_server([value = value_of(name)] { return DatumGetJsonbP(value); });
 }
 
-Submission::Submission(std::string_view kind, const JobArguments& arguments)
-    : settings_(std::make_unique<nlohmann::json>()), begun_(GetCurrentTimestamp()) {
+Submission::Submission(ged::job::Kind kind, const JobArguments& arguments) : begun_(GetCurrentTimestamp()) {
   call_server([] { PreventCommandIfReadOnly("a pg_ged job"); });
-  *settings_ = {
-      {"format", ged::job::kJobFormatVersion},
-      {"kind", kind},
-      {"device", arguments.one_of("device", {"auto", "cpu", "cuda", "emulated"})},
-      {"threads", arguments.has("threads") ? arguments.integer("threads", 1, kMostJobThreads) : kMostJobThreads}};
+  settings_.kind = kind;
+  settings_.device = ged::job::device_named(arguments.text("device"));
+  settings_.threads = arguments.has("threads") ? arguments.integer("threads", 1, kMostJobThreads) : kMostJobThreads;
   job_ = std::stoll(run_as_owner("INSERT INTO @.ged_job_queue (kind, submitter) VALUES ($1, $2::oid) RETURNING id",
-                                 {kind, int64_t{GetUserId()}})[0][0]);
+                                 {name_of(kind), int64_t{GetUserId()}})[0][0]);
 }
 
-Submission::~Submission() = default;
-
-void Submission::set(const char* name, std::variant<bool, int, int64_t, double, std::string_view> value) {
-  std::visit([&](auto held) { (*settings_)[name] = held; }, value);
+std::string Submission::freeze(const InputQuery& query) {
+  const FrozenInput frozen = freeze_query(job_, query);
+  settings_.size_of(query.input) = frozen.size;
+  return frozen.id_type;
 }
 
-FrozenInput Submission::freeze(const InputQuery& query) {
-  FrozenInput frozen = freeze_query(job_, query);
-  (*settings_)["inputs"][static_cast<size_t>(query.input)] = {{"rows", frozen.rows}, {"chunks", frozen.chunks}};
-  return frozen;
+std::string Submission::freeze_given_pairs(Portal query) {
+  SharedGraphs graphs(job_);
+  std::string id_type = freeze({.input = ged::job::Input::left,
+                                .query = query,
+                                .columns = {Column::id, Column::graph, Column::graph},
+                                .skips_nulls = false,
+                                .shared_graphs = &graphs});
+  settings_.size_of(ged::job::Input::right) = graphs.finish();
+  return id_type;
+}
+
+void Submission::freeze_pairs_by_id(Portal query, const IdIndex& left, const IdIndex& right) {
+  settings_.size_of(ged::job::Input::pairs) = freeze_pairs(job_, query, left, right);
 }
 
 void Submission::freeze_model(std::string_view name) {
   store_chunk(job_, ged::job::Input::model, 0,
               call_server([&] { return fetch_model(name, ged::ModelKind::mata); }));
-  set("has_model", true);
+  settings_.has_model = true;
 }
 
 void Submission::check_target(std::string_view name) {
@@ -146,8 +153,7 @@ void Submission::reserve_model_name(std::string_view name) {
 }
 
 int64_t Submission::queue() {
-  // In ASCII, which every database encoding can hold.
-  const std::string text = settings_->dump(-1, ' ', true);
+  const std::string text = write_settings(settings_);
   const double seconds = static_cast<double>(GetCurrentTimestamp() - begun_) / USECS_PER_SEC;
   run_as_owner("UPDATE @.ged_job_queue SET settings = $2::json, reading_seconds = $3 WHERE id = $1",
                {job_, text, seconds});

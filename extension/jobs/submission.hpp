@@ -1,8 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-#include <variant>
-
 #include "extension/jobs/freeze.hpp"
 
 namespace pg_ged {
@@ -36,13 +33,15 @@ class JobArguments {
 class Submission {
  public:
   // Takes the arguments `device` and `threads`.
-  Submission(std::string_view kind, const JobArguments& arguments);
-  ~Submission();
+  Submission(ged::job::Kind kind, const JobArguments& arguments);
 
-  // For the engine. Text is in UTF-8, and numbers are finite.
-  void set(const char* name, std::variant<bool, int, int64_t, double, std::string_view> value);
+  ged::job::Settings& settings() { return settings_; }
 
-  FrozenInput freeze(const InputQuery& query);
+  // Returns the type of the ids, as it is written in CREATE TABLE.
+  std::string freeze(const InputQuery& query);
+  // Of a query whose rows are an id and two graphs.
+  std::string freeze_given_pairs(Portal query);
+  void freeze_pairs_by_id(Portal query, const IdIndex& left, const IdIndex& right);
   // A copy of the model, so that replacing it does not change a job half-way.
   void freeze_model(std::string_view name);
 
@@ -56,7 +55,7 @@ class Submission {
   int64_t queue();
 
  private:
-  std::unique_ptr<nlohmann::json> settings_;
+  ged::job::Settings settings_;
   int64_t job_ = 0;
   TimestampTz begun_;
 };

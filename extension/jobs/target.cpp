@@ -25,15 +25,15 @@ Relation open_target(Oid target) {
   return table;
 }
 
-List* target_columns(bool is_join) {
+List* target_columns(bool has_two_ids) {
   const auto name = [](const char* column) { return makeString(pstrdup(column)); };
-  List* ids = is_join ? lappend(lappend(NIL, name("left_id")), name("right_id")) : lappend(NIL, name("id"));
+  List* ids = has_two_ids ? lappend(lappend(NIL, name("left_id")), name("right_id")) : lappend(NIL, name("id"));
   return lappend(ids, name("distance"));
 }
 
 }  // namespace
 
-int64_t append_to_target(Oid target, std::string_view rows, bool is_join) {
+int64_t append_to_target(Oid target, std::string_view rows, bool has_two_ids) {
   // The worker logged in as a superuser. This forbids SET SESSION AUTHORIZATION, and whatever would run at commit.
   Oid user = InvalidOid;
   int security = 0;
@@ -46,7 +46,7 @@ int64_t append_to_target(Oid target, std::string_view rows, bool is_join) {
   addRangeTableEntryForRelation(parse, table, RowExclusiveLock, nullptr, false, false);
   auto* encoding = reinterpret_cast<Node*>(makeString(pstrdup(GetDatabaseEncodingName())));
   unread_rows = rows;
-  CopyFromState copy = BeginCopyFrom(parse, table, nullptr, nullptr, false, read_rows, target_columns(is_join),
+  CopyFromState copy = BeginCopyFrom(parse, table, nullptr, nullptr, false, read_rows, target_columns(has_two_ids),
                                      lappend(NIL, makeDefElem(pstrdup("encoding"), encoding, -1)));
   const auto added = static_cast<int64_t>(CopyFrom(copy));
   EndCopyFrom(copy);

@@ -1,4 +1,3 @@
-#include "core/error.hpp"
 #include "engine/training/costs/cost_learning.hpp"
 #include "extension/jobs/submission.hpp"
 #include "extension/server/fence.hpp"
@@ -7,26 +6,21 @@ using namespace pg_ged;
 
 namespace {
 
-constexpr int kPerLabelArgument = 4;
-constexpr int kSymmetricArgument = 5;
-
-int64_t submit_cost_training(FunctionCallInfo fcinfo) {
-  const JobArguments arguments(fcinfo);
-  if (!arguments.has("per_label") || !arguments.has("symmetric_costs")) {
-    throw ged::Error(ged::ErrorKind::bad_argument, "per_label and symmetric_costs cannot be NULL");
-  }
-  Submission job("train_costs", arguments);
-  job.set("seed", arguments.integer("seed", INT32_MIN, INT32_MAX));
-  job.set("pairs", arguments.integer("pairs", 1, ged::CostLearner::kMostPairs));
-  job.set("per_label", PG_GETARG_BOOL(kPerLabelArgument));
-  job.set("symmetric_costs", PG_GETARG_BOOL(kSymmetricArgument));
+int64_t submit_cost_training(const JobArguments& arguments) {
+  Submission job(ged::job::Kind::train_costs, arguments);
+  ged::job::Settings& settings = job.settings();
+  settings.seed = arguments.integer("seed", INT32_MIN, INT32_MAX);
+  settings.training_pairs = arguments.integer("pairs", 1, ged::CostLearner::kMostPairs);
+  settings.per_label = arguments.flag("per_label");
+  settings.symmetric_costs = arguments.flag("symmetric_costs");
   job.reserve_model_name(arguments.text("name"));
-  job.freeze({ged::job::Input::left, arguments.text("query"), {Column::graph, Column::graph, Column::number}});
+  job.freeze(
+      {ged::job::Input::left, open_query(arguments.text("query")), {Column::graph, Column::graph, Column::number}});
   return job.queue();
 }
 
 }  // namespace
 
 SQL_FUNCTION(ged_train_costs) {
-  PG_RETURN_INT64(guarded([&] { return submit_cost_training(fcinfo); }));
+  PG_RETURN_INT64(guarded([&] { return submit_cost_training(JobArguments(fcinfo)); }));
 }

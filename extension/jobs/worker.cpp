@@ -60,7 +60,7 @@ void run_job(const ClaimedJob& job) {
       });
       if (!checkpoint) return;
       if (std::exchange(last_checkpoint, checkpoint->position) != checkpoint->position) starts = 1;
-      relay_job(job, *checkpoint);
+      relay_job(job, *checkpoint, starts == kMostEngineStarts);
     });
     if (!error) return;
     // After ged_cancel's signal, the next round finds out whether the cancellation has committed.

@@ -1,8 +1,6 @@
 // The only code that knows of CUDA. Everything that it runs is in gpu/kernels, where the CPU's tests run it too.
 #include <cuda_runtime.h>
 
-#include <stdexcept>
-
 #include "gpu/host/device.hpp"
 #include "gpu/kernels/filter_kernel.hpp"
 #include "gpu/kernels/search_kernel.hpp"
@@ -14,15 +12,22 @@ constexpr int kWarp = 32;
 constexpr unsigned kWholeWarp = ~0U;
 constexpr int kMostThreads = 1024;
 constexpr int kScanBytes = kWarp * sizeof(int);
+constexpr int kOldestCapability = 8;  // for __reduce_add_sync
 
+// A barrier orders a block's accesses to device memory as it does those to shared memory, so the kernels are
+// right in either.
+template <bool UsesWorkspace>
 struct CudaTeam {
   template <class T>
   using Var = T;
 
-  GED_KERNEL int index() const { return static_cast<int>(blockIdx.x); }
+  const Launch& launch;
+  unsigned char* device;
+
+  GED_KERNEL int index() const { return static_cast<int>(blockIdx.x) + (UsesWorkspace ? launch.first_team : 0); }
   GED_KERNEL unsigned char* shared() const {
     extern __shared__ __align__(16) unsigned char memory[];
-    return memory;
+    return UsesWorkspace ? device + launch.workspace.offset + blockIdx.x * launch.size.shared_bytes : memory;
   }
   GED_KERNEL void reuse(int /*from*/, int /*bytes*/) const {}
   GED_KERNEL void sync() const { __syncthreads(); }
@@ -71,26 +76,28 @@ struct CudaTeam {
   }
 };
 
-// The launch bound holds each to 64 registers a thread.
-__global__ void __launch_bounds__(kMostThreads)
+// The launch bound holds each to 64 registers a thread, or 255 in the workspace.
+template <bool UsesWorkspace>
+__global__ void __launch_bounds__(UsesWorkspace ? kWorkspaceThreads : kMostThreads, 1)
     search_kernel(const __grid_constant__ Launch launch, unsigned char* device) {
-  const CudaTeam team;
-  TeamSearch<CudaTeam>(team, launch, device).run();
+  const CudaTeam<UsesWorkspace> team{launch, device};
+  TeamSearch<CudaTeam<UsesWorkspace>>(team, launch, device).run();
+}
+
+template <bool UsesWorkspace>
+__global__ void __launch_bounds__(UsesWorkspace ? kWorkspaceThreads : kMostThreads, 1)
+    refute_kernel(const __grid_constant__ Launch launch, unsigned char* device) {
+  refute(CudaTeam<UsesWorkspace>{launch, device}, launch, device);
 }
 
 __global__ void __launch_bounds__(kMostThreads)
     signature_kernel(const __grid_constant__ Launch launch, unsigned char* device) {
-  compare_signatures(CudaTeam{}, launch, device);
-}
-
-__global__ void __launch_bounds__(kMostThreads)
-    refute_kernel(const __grid_constant__ Launch launch, unsigned char* device) {
-  refute(CudaTeam{}, launch, device);
+  compare_signatures(CudaTeam<false>{launch, device}, launch, device);
 }
 
 void check(cudaError_t error, const char* action) {
   if (error != cudaSuccess)
-    throw std::runtime_error(std::string("could not ") + action + ": " + cudaGetErrorString(error));
+    throw DeviceFailure(std::string("could not ") + action + ": " + cudaGetErrorString(error));
 }
 
 // Whether the memory was there. Running out of it leaves the device usable.
@@ -129,10 +136,12 @@ class CudaStream final : public Stream {
     check(cudaMemcpyAsync(staging_, device_ + offset, bytes, cudaMemcpyDeviceToHost, stream_), "copy from the GPU");
   }
   void launch(const Launch& launch) override {
-    const auto kernel = launch.kernel == Kernel::search   ? search_kernel
-                        : launch.kernel == Kernel::refute ? refute_kernel
-                                                          : signature_kernel;
-    kernel<<<launch.teams, launch.size.threads, launch.size.shared_bytes, stream_>>>(launch, device_);
+    const bool uses_workspace = launch.workspace.count > 0;
+    auto* kernel = signature_kernel;
+    if (launch.kernel == Kernel::search) kernel = uses_workspace ? search_kernel<true> : search_kernel<false>;
+    if (launch.kernel == Kernel::refute) kernel = uses_workspace ? refute_kernel<true> : refute_kernel<false>;
+    const int shared_bytes = uses_workspace ? 0 : launch.size.shared_bytes;
+    kernel<<<launch.teams, launch.size.threads, shared_bytes, stream_>>>(launch, device_);
     check(cudaGetLastError(), "start a kernel");
   }
   void wait() override {
@@ -150,13 +159,26 @@ class CudaStream final : public Stream {
 class CudaDevice final : public Device {
  public:
   CudaDevice() {
-    check(cudaGetDeviceProperties(&properties_, 0), "find a CUDA device");
-    for (const auto kernel : {search_kernel, refute_kernel}) {
-      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_bytes()),
-            "load the kernels on this GPU");
+    const cudaError_t found = cudaGetDeviceProperties(&properties_, 0);
+    // The runtime's own message blames the driver's version even where there is no driver.
+    if (found == cudaErrorInsufficientDriver) {
+      throw DeviceFailure("there is no NVIDIA driver, or it is too old for CUDA " +
+                          std::to_string(CUDART_VERSION / 1000));
     }
-    // One split of the on-chip memory for all, so that any two kernels can share a multiprocessor.
-    for (const auto kernel : {search_kernel, refute_kernel, signature_kernel}) {
+    check(found, "find a GPU");
+    if (properties_.major < kOldestCapability) {
+      throw DeviceFailure(name() + " is too old: it has compute capability " + std::to_string(properties_.major) +
+                          "." + std::to_string(properties_.minor) + ", and the kernels need 8.0");
+    }
+    // This is where a full card fails.
+    check(cudaSetDevice(0), "open the GPU");
+    for (const auto kernel : {search_kernel<false>, refute_kernel<false>}) {
+      check(
+          cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_memory().most_per_team),
+          "load the kernels on this GPU");
+    }
+    // One split of the on-chip memory for all that use it, so that any two can share a multiprocessor.
+    for (const auto kernel : {search_kernel<false>, refute_kernel<false>, signature_kernel}) {
       check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
                                  cudaSharedmemCarveoutMaxShared),
             "load the kernels on this GPU");
@@ -164,8 +186,10 @@ class CudaDevice final : public Device {
   }
 
   std::string name() const override { return properties_.name; }
-  int most_shared_bytes() const override {
-    return static_cast<int>(properties_.sharedMemPerBlockOptin) - kScanBytes;
+  SharedMemory shared_memory() const override {
+    return {static_cast<int>(properties_.sharedMemPerMultiprocessor),
+            static_cast<int>(properties_.sharedMemPerBlockOptin) - kScanBytes,
+            static_cast<int>(properties_.reservedSharedMemPerBlock) + kScanBytes};
   }
 
   std::unique_ptr<Stream> open_stream(int device_bytes, int staging_bytes) override {
@@ -180,12 +204,6 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
-Opened open_cuda(const CostModel& costs, const Options& options) {
-  try {
-    return {open_accelerator(std::make_unique<CudaDevice>(), costs, options), {}};
-  } catch (const std::runtime_error& error) {
-    return {nullptr, error.what()};
-  }
-}
+std::unique_ptr<Device> open_cuda_device() { return std::make_unique<CudaDevice>(); }
 
 }  // namespace ged::gpu

@@ -1,9 +1,7 @@
-#include "gpu/host/accelerator.hpp"
+#include "gpu/host/device.hpp"
 
 namespace ged::gpu {
 
-Opened open_cuda(const CostModel& /*costs*/, const Options& /*options*/) {
-  return {nullptr, "pg_ged was built without CUDA"};
-}
+std::unique_ptr<Device> open_cuda_device() { throw DeviceFailure("pg_ged was built without CUDA"); }
 
 }  // namespace ged::gpu

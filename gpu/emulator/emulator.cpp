@@ -9,11 +9,14 @@ class SerialTeam {
   template <class T>
   using Var = T;
 
-  explicit SerialTeam(const Launch& launch) : memory_(launch.size.shared_bytes) {}
-  void start(int index) { index_ = index; }
+  explicit SerialTeam(const Launch& /*launch*/) {}
+  void start(int index, std::span<unsigned char> memory) {
+    index_ = index;
+    memory_ = memory.data();
+  }
 
   int index() const { return index_; }
-  unsigned char* shared() const { return memory_.data(); }
+  unsigned char* shared() const { return memory_; }
   void reuse(int /*from*/, int /*bytes*/) const {}
   void sync() const {}
 
@@ -39,23 +42,32 @@ class SerialTeam {
   static void expect(bool /*condition*/) {}
 
  private:
-  mutable std::vector<unsigned char> memory_;
+  unsigned char* memory_ = nullptr;
   int index_ = 0;
 };
 
 class EmulatedDevice final : public Device {
  public:
-  std::string name() const override { return "emulated"; }
-  int most_shared_bytes() const override { return kEmulatedSharedBytes; }
+  explicit EmulatedDevice(SharedMemory shared_memory) : shared_memory_(shared_memory) {}
+
+  std::string name() const override { return "the emulated GPU"; }
+  SharedMemory shared_memory() const override { return shared_memory_; }
   std::unique_ptr<Stream> open_stream(int device_bytes, int staging_bytes) override {
-    return std::make_unique<EmulatedStream<SerialTeam>>(device_bytes, staging_bytes);
+    return std::make_unique<EmulatedStream<SerialTeam>>(device_bytes, staging_bytes, shared_memory_);
   }
+
+ private:
+  SharedMemory shared_memory_;
 };
 
 }  // namespace
 
+std::unique_ptr<Device> open_emulated_device(SharedMemory shared_memory) {
+  return std::make_unique<EmulatedDevice>(shared_memory);
+}
+
 std::unique_ptr<Accelerator> open_emulated(const CostModel& costs, const Options& options) {
-  return open_accelerator(std::make_unique<EmulatedDevice>(), costs, options);
+  return open_accelerator(open_emulated_device(), costs, options);
 }
 
 }  // namespace ged::gpu

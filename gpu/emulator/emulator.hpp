@@ -13,18 +13,17 @@
 
 namespace ged::gpu {
 
-// As an H100 allows.
-inline constexpr int kEmulatedSharedBytes = 227 * 1024 - 128;
-
 // Runs the kernels on the calling thread. Commands are put off until wait(), so that a host that does not
 // wait, or touches the staging memory too soon, goes wrong as it could on a GPU.
 //
-// A Team is made once for a launch, and start(index) begins each block.
+// A Team is made once for a launch, and start(index, memory) begins each block.
 template <class Team>
 class EmulatedStream : public Stream {
  public:
-  EmulatedStream(int device_bytes, int staging_bytes, unsigned char rubbish = 0)
-      : device_(device_bytes, rubbish), staging_(staging_bytes, rubbish) {}
+  EmulatedStream(int device_bytes, int staging_bytes, SharedMemory shared_memory, unsigned char rubbish = 0)
+      : device_(device_bytes, rubbish),
+        staging_(staging_bytes, rubbish),
+        shared_(shared_memory.most_per_team, rubbish) {}
 
   unsigned char* staging() override { return staging_.data(); }
 
@@ -37,10 +36,13 @@ class EmulatedStream : public Stream {
     commands_.emplace_back([=, this] { std::memcpy(staging_.data(), device_.data() + offset, bytes); });
   }
   void launch(const Launch& launch) override {
-    if (launch.teams <= 0 ||
-        std::max(launch.search.results.end(), launch.filter.survivors.end()) > count_of(device_)) {
-      throw std::logic_error("a launch is empty or outgrows its device memory");
-    }
+    const bool uses_workspace = launch.workspace.count > 0;
+    const int batch_end = std::max(launch.search.results.end(), launch.filter.survivors.end());
+    const bool fits = uses_workspace
+                          ? batch_end <= launch.workspace.offset && launch.workspace.end() <= count_of(device_) &&
+                                launch.teams * launch.size.shared_bytes <= launch.workspace.count
+                          : batch_end <= count_of(device_) && launch.size.shared_bytes <= count_of(shared_);
+    if (launch.teams <= 0 || !fits) throw std::logic_error("a launch is empty or outgrows its memory");
     commands_.emplace_back([=, this] { run(launch); });
   }
   void wait() override {
@@ -56,7 +58,10 @@ class EmulatedStream : public Stream {
     Team team(launch);
     for (int block = 0; block < launch.teams; ++block) {
       poll();
-      team.start(block);
+      const int bytes = launch.size.shared_bytes;
+      unsigned char* memory =
+          launch.workspace.count > 0 ? &device_[launch.workspace.offset + block * bytes] : shared_.data();
+      team.start(launch.first_team + block, {memory, static_cast<size_t>(bytes)});
       switch (launch.kernel) {
         case Kernel::search:
           TeamSearch<Team>(team, launch, device_.data()).run();
@@ -71,7 +76,7 @@ class EmulatedStream : public Stream {
     }
   }
 
-  std::vector<unsigned char> device_, staging_;
+  std::vector<unsigned char> device_, staging_, shared_;
   std::vector<std::function<void()>> commands_;
 };
 

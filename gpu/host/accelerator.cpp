@@ -1,6 +1,8 @@
 #include "gpu/host/accelerator.hpp"
 
 #include "gpu/host/batches.hpp"
+#include "gpu/host/graph_packer.hpp"
+#include "gpu/host/packed_tile.hpp"
 
 namespace ged::gpu {
 namespace {
@@ -10,19 +12,27 @@ class DeviceAccelerator final : public Accelerator {
   DeviceAccelerator(std::unique_ptr<Device> device, const CostModel& costs, const Options& options)
       : device_(std::move(device)), costs_(costs), lanes_(*device_, options) {}
 
-  std::string name() const override { return device_->name(); }
+  std::shared_ptr<const PackedGraph> pack(const Graph& graph) const override {
+    auto packed = std::make_shared<PackedGraph>(PackedGraph{graph, head_of(graph, costs_), {}});
+    packed->words.resize(packed->head.end_word());
+    GraphPacker(costs_).pack(graph, packed->head, packed->words.data());
+    return packed;
+  }
 
-  void search(std::span<const GraphPair> pairs, std::span<Found> found) override {
+  std::shared_ptr<const PackedTile> pack_tile(std::span<const FilterRow> right) const override {
+    return std::make_shared<PackedTile>(workplace(), right, PackedTile::Side::right, kMostRightsInBatch);
+  }
+
+  void search(std::span<const GraphPair> pairs, std::span<Found> found) const override {
     search_in_batches(workplace(), pairs, found);
   }
 
-  std::vector<Survivor> filter(std::span<const Graph* const> left, std::span<const Cost> limits,
-                               std::span<const Graph* const> right) override {
-    return filter_in_batches(workplace(), left, limits, right);
+  std::vector<Survivor> filter(std::span<const FilterRow> left, const PackedTile& right) const override {
+    return filter_in_batches(workplace(), left, right);
   }
 
  private:
-  Workplace workplace() const { return {costs_, lanes_, device_->most_shared_bytes()}; }
+  Workplace workplace() const { return {costs_, lanes_, device_->shared_memory()}; }
 
   const std::unique_ptr<Device> device_;
   const ScaledCosts costs_;

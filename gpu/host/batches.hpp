@@ -1,25 +1,37 @@
 #pragma once
 
-#include "gpu/emulator/lanes.hpp"
+#include <array>
+
+#include "gpu/host/lanes.hpp"
 #include "gpu/host/scaled_costs.hpp"
 
 // The host's side of Accelerator's two calls.
 namespace ged::gpu {
 
+// How many teams of a size group share a multiprocessor, and the threads of each.
+struct Occupancy {
+  int teams;
+  int threads;
+};
+using SizeGroups = std::array<SizeGroup, kSizeGroups>;
+
 struct Workplace {
   const ScaledCosts& costs;
   const Lanes& lanes;
-  int most_shared_bytes;
+  SharedMemory shared_memory;
+
+  // The groups that divide this device's shared memory so, and last the one that takes every larger pair.
+  SizeGroups size_groups(const std::array<Occupancy, kSizeGroups - 1>& occupancies) const;
+  // Teams of the last group run the same code in the stream's workspace, as many at a time as that holds. So the
+  // size of the shared memory decides only how fast a pair is done, and never its result.
+  void launch(Launch launch, int group, Stream& stream) const;
 };
 
 void search_in_batches(const Workplace& workplace, std::span<const GraphPair> pairs, std::span<Found> found);
 
-std::vector<Survivor> filter_in_batches(const Workplace& workplace, std::span<const Graph* const> left,
-                                        std::span<const Cost> limits, std::span<const Graph* const> right);
-
-// The shared memory of each team when so many run on a multiprocessor of an H100, which has 228 KB and keeps 1 KB
-// a team for itself. The rest of the margin is for the scan.
-constexpr int shared_bytes_for(int teams) { return (228 * 1024 / teams - 1024 - 256) / 128 * 128; }
+inline constexpr int kMostRightsInBatch = 1024;
+std::vector<Survivor> filter_in_batches(const Workplace& workplace, std::span<const FilterRow> left,
+                                        const PackedTile& right);
 
 // Lays arrays out one after another.
 class Arrangement {

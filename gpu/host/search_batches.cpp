@@ -11,10 +11,10 @@ namespace ged::gpu {
 namespace {
 
 // Each fills a multiprocessor with about 1,024 threads, which is what its registers allow.
-constexpr SizeGroup kSearchGroups[kSizeGroups] = {{shared_bytes_for(4), 256},
-                                                  {shared_bytes_for(3), 320},
-                                                  {shared_bytes_for(2), 512},
-                                                  {shared_bytes_for(1), 1024}};
+constexpr std::array<Occupancy, kSizeGroups - 1> kSearchOccupancies{{{4, 256}, {3, 320}, {2, 512}, {1, 1024}}};
+
+static_assert(kWorkspaceThreads >= kBeamWidth && kWorkspaceThreads >= kLossBins,
+              "a scan needs a thread for each item");
 
 constexpr int kMostPairsInBatch = 512;
 // Beyond this the CPU also grows mappings from seeds, and does better.
@@ -34,7 +34,12 @@ constexpr Schedule kQuickDive{8, 150, 820, 810, 842, 214, 2900, 25, 0, 0};
 class SearchBatches {
  public:
   SearchBatches(const Workplace& workplace, std::span<const GraphPair> pairs, std::span<Found> found)
-      : workplace_(workplace), costs_(workplace.costs), pairs_(pairs), found_(found), plans_(pairs.size()) {}
+      : workplace_(workplace),
+        costs_(workplace.costs),
+        groups_(workplace.size_groups(kSearchOccupancies)),
+        pairs_(pairs),
+        found_(found),
+        plans_(pairs.size()) {}
 
   void run() {
     workplace_.lanes.share_out(count_of(pairs_), [&](int first, int end) {
@@ -54,6 +59,7 @@ class SearchBatches {
  private:
   struct Plan {
     SearchTask task;
+    int team_bytes = 0;
     int group = kNone;
 
     int words() const {
@@ -65,17 +71,18 @@ class SearchBatches {
     std::vector<int> members;
     int group;
     int words;
+    int team_bytes;
   };
 
-  // It depends on nothing but the pair and the costs. Words are placed later.
+  // The task depends on nothing but the pair and the costs. Words are placed later.
   Plan plan(const GraphPair& pair) const {
-    const bool reversed = std::is_gt(compare(*pair.from, *pair.to));
-    const Graph& rows = reversed ? *pair.to : *pair.from;
-    const Graph& columns = reversed ? *pair.from : *pair.to;
-    const PosedPair posed{head_of(rows, costs_), head_of(columns, costs_), reversed};
+    const bool reversed = std::is_gt(compare(pair.from->graph, pair.to->graph));
+    const PackedGraph& rows = reversed ? *pair.to : *pair.from;
+    const PackedGraph& columns = reversed ? *pair.from : *pair.to;
+    const PosedPair posed{rows.head, columns.head, reversed};
     // The CPU solves the smallest pairs exactly, and in less time than it takes to send them.
     if (!costs_.suits_search() || posed.rows.nodes == 0 || posed.columns.nodes <= kAlwaysExactNodes ||
-        posed.rows.nodes > kMostSearchRows || !suits_beam(rows) || !suits_beam(columns)) {
+        posed.rows.nodes > kMostSearchRows || !suits_beam(rows.graph) || !suits_beam(columns.graph)) {
       return {};
     }
     const bool is_thorough = posed.rows.nodes > kMostQuickRows || !costs_.model().is_uniform();
@@ -83,10 +90,8 @@ class SearchBatches {
     const auto rounds = static_cast<uint8_t>(rounds_for(posed.rows.nodes) + static_cast<int>(has_candidates));
     const SearchTask task{posed, has_candidates ? 0 : kNone, rounds, is_thorough};
     const int bytes = SearchLayout(task).end;
-    const auto* group =
-        std::ranges::find_if(kSearchGroups, [&](SizeGroup size) { return bytes <= size.shared_bytes; });
-    if (group == std::end(kSearchGroups) || bytes > workplace_.most_shared_bytes) return {};
-    return {task, static_cast<int>(group - kSearchGroups)};
+    const auto* group = std::ranges::lower_bound(groups_, bytes, {}, &SizeGroup::shared_bytes);
+    return {task, bytes, static_cast<int>(group - groups_.begin())};
   }
 
   void cut_batches(int group) {
@@ -98,10 +103,12 @@ class SearchBatches {
       if (plans_[i].group != group) continue;
       if (batches_.empty() || batches_.back().group != group || count_of(batches_.back().members) == most_pairs ||
           batches_.back().words + plans_[i].words() > most_words) {
-        batches_.push_back({{}, group, 0});
+        batches_.push_back({{}, group, 0, 0});
       }
-      batches_.back().members.push_back(i);
-      batches_.back().words += plans_[i].words();
+      Batch& batch = batches_.back();
+      batch.members.push_back(i);
+      batch.words += plans_[i].words();
+      batch.team_bytes = std::max(batch.team_bytes, plans_[i].team_bytes);
     }
   }
 
@@ -112,31 +119,29 @@ class SearchBatches {
     const auto words = memory.add<uint32_t>(batch.words);
     const auto results = memory.add<SearchResult>(count);
     costs_.copy_into(stream.staging());
-    GraphPacker packer(costs_);
     for (int i = 0, first_word = 0; i < count; first_word += plans_[batch.members[i++]].words()) {
-      tasks.in(stream.staging())[i] = pack(batch.members[i], packer, words.in(stream.staging()), first_word);
+      tasks.in(stream.staging())[i] = pack(batch.members[i], words.in(stream.staging()), first_word);
     }
-    SizeGroup size = kSearchGroups[batch.group];
-    size.shared_bytes = std::min(size.shared_bytes, workplace_.most_shared_bytes);
     stream.upload(words.end());
-    stream.launch({Kernel::search,
-                   count,
-                   size,
-                   words,
-                   costs_.tables(),
-                   {tasks, results, kQuickRoot, kThoroughRoot, kQuickDive, kQuickBranch},
-                   {}});
+    workplace_.launch({Kernel::search,
+                       count,
+                       {batch.team_bytes, groups_[batch.group].threads},
+                       words,
+                       costs_.tables(),
+                       {tasks, results, kQuickRoot, kThoroughRoot, kQuickDive, kQuickBranch},
+                       {}},
+                      batch.group, stream);
     stream.download(results.offset, results.end() - results.offset);
   }
 
-  SearchTask pack(int member, GraphPacker& packer, uint32_t* words, int first_word) const {
+  SearchTask pack(int member, uint32_t* words, int first_word) const {
     const GraphPair& pair = pairs_[member];
     SearchTask task = plans_[member].task;
     PosedPair& posed = task.pair;
     posed.rows.first_word = first_word;
     posed.columns.first_word = posed.rows.end_word();
-    packer.pack(posed.reversed ? *pair.to : *pair.from, posed.rows, words);
-    packer.pack(posed.reversed ? *pair.from : *pair.to, posed.columns, words);
+    std::ranges::copy((posed.reversed ? pair.to : pair.from)->words, words + posed.rows.first_word);
+    std::ranges::copy((posed.reversed ? pair.from : pair.to)->words, words + posed.columns.first_word);
     if (task.first_candidate != kNone) {
       task.first_candidate = posed.columns.end_word();
       pack_candidates(pair, posed, words + task.first_candidate);
@@ -146,10 +151,10 @@ class SearchBatches {
 
   static void pack_candidates(const GraphPair& pair, const PosedPair& posed, uint32_t* bits) {
     std::fill_n(bits, posed.rows.nodes * kCandidateWords, 0);
-    const int each = count_of(pair.candidates) / pair.from->node_count();
-    for (int at = 0; at < each * pair.from->node_count(); ++at) {
+    const int each = count_of(pair.candidates) / pair.from->graph.node_count();
+    for (int at = 0; at < each * pair.from->graph.node_count(); ++at) {
       const int to = pair.candidates[at];
-      if (to < 0 || to >= pair.to->node_count()) continue;
+      if (to < 0 || to >= pair.to->graph.node_count()) continue;
       const int row = posed.reversed ? to : at / each;
       const int column = posed.reversed ? at / each : to;
       bits[row * kCandidateWords + column / 32] |= 1U << column % 32;
@@ -163,15 +168,15 @@ class SearchBatches {
     Mapping mapping;
     for (const int member : batch.members) {
       const GraphPair& pair = pairs_[member];
-      problem.bind(*pair.from, *pair.to, costs_.model());
+      problem.bind(pair.from->graph, pair.to->graph, costs_.model());
       progress.start(problem);
       if (result->has_mapping != 0) {
         unpack(*result, plans_[member].task.pair, mapping);
         progress.offer(mapping);
       }
       // In invariant order this is exact for isomorphic graphs.
-      if (progress.upper > 0 && std::is_eq(compare(*pair.from, *pair.to))) {
-        mapping.resize(pair.from->node_count());
+      if (progress.upper > 0 && std::is_eq(compare(pair.from->graph, pair.to->graph))) {
+        mapping.resize(pair.from->graph.node_count());
         std::iota(mapping.begin(), mapping.end(), 0);
         progress.offer(mapping);
       }
@@ -181,23 +186,24 @@ class SearchBatches {
       found.upper = progress.upper;
       found.rebuild_cost = problem.rebuild_cost;
       found.mapping = progress.mapping;
+      if (found.lower > found.upper) throw DeviceFailure("the GPU's lower bound is above the cost of an edit path");
     }
   }
 
   static void unpack(const SearchResult& result, const PosedPair& posed, Mapping& mapping) {
     mapping.assign(posed.reversed ? posed.columns.nodes : posed.rows.nodes, kNone);
-    Mapping taken(posed.rows.nodes, 0);
+    std::array<uint8_t, kMostNodes> taken{};
     for (int column = 0; column < posed.columns.nodes; ++column) {
       const int row = result.row_of[column];
       if (row == kNoNode) continue;
-      if (row >= posed.rows.nodes || taken[row]++ > 0)
-        throw std::runtime_error("the GPU returned no valid mapping");
+      if (row >= posed.rows.nodes || taken[row]++ > 0) throw DeviceFailure("the GPU returned no valid mapping");
       mapping[posed.reversed ? column : row] = posed.reversed ? row : column;
     }
   }
 
   const Workplace& workplace_;
   const ScaledCosts& costs_;
+  const SizeGroups groups_;
   const std::span<const GraphPair> pairs_;
   const std::span<Found> found_;
   std::vector<Plan> plans_;

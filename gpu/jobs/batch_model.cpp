@@ -1,7 +1,10 @@
 #include "gpu/jobs/batch_model.hpp"
 
 #include "core/graph/codec.hpp"
+#include "core/mata/network.hpp"
 #include "engine/training/network/batches.hpp"
+#include "gpu/host/self_check.hpp"
+#include "model_store/model.hpp"
 
 namespace ged::engine {
 
@@ -36,16 +39,18 @@ std::vector<Result> BatchModel::in_pieces(std::span<const EncodedPair> pairs, In
   const std::lock_guard lock(mutex_);
   const Stopwatch inferring(job_, Stage::inference);
   std::vector<Result> results(pairs.size());
-  mata::in_shrinking_batches<std::bad_alloc>(pairs.size(), most_weight_, [&](size_t first, int64_t most_weight) {
+  const auto infer_piece = [&](size_t first, int64_t most_weight) {
     try {
       std::vector<Result> piece = infer(embed_first(pairs.subspan(first), most_weight));
       std::ranges::move(piece, &results[first]);
       return piece.size();
     } catch (const std::bad_alloc&) {
       forget();
+      if (most_weight == 1) throw DeviceFailure("the GPU has too little free memory for the model");
       throw;
     }
-  });
+  };
+  mata::in_shrinking_batches<std::bad_alloc>(pairs.size(), most_weight_, infer_piece);
   return results;
 }
 
@@ -56,6 +61,25 @@ std::vector<mata::Candidates> BatchModel::candidates(std::span<const EncodedPair
 
 std::vector<double> BatchModel::predict(std::span<const EncodedPair> pairs) {
   return in_pieces<double>(pairs, [&](const auto& piece) { return inference_->predict(piece); });
+}
+
+void BatchModel::check_against(std::string_view model_file) {
+  // Sums of floats differ with their order, by far less than this.
+  constexpr double kTolerance = 0.01;
+  const Model model = read_model(model_file, ModelKind::mata);
+  const mata::Network network(model.vocabulary, model.tensors);
+  std::deque<std::string> encoded;
+  std::vector<EncodedPair> pairs;
+  std::vector<double> expected;
+  for (const gpu::CheckPair& pair : gpu::check_pairs()) {
+    PreparedGraph a(pair.original);
+    PreparedGraph b(pair.edited);
+    expected.push_back(network.predict(network.embed(a), network.embed(b)));
+    pairs.emplace_back(encoded.emplace_back(encode(pair.original)), encoded.emplace_back(encode(pair.edited)));
+  }
+  const auto agree = [](double a, double b) { return std::abs(a - b) <= kTolerance * (1 + std::abs(b)); };
+  if (!std::ranges::equal(predict(pairs), expected, agree))
+    throw DeviceFailure("the GPU failed its self-check: LibTorch's predictions are not the CPU's");
 }
 
 }  // namespace ged::engine

@@ -20,6 +20,9 @@ class BatchModel {
   std::vector<mata::Candidates> candidates(std::span<const EncodedPair> pairs, int top_k);
   std::vector<double> predict(std::span<const EncodedPair> pairs);
 
+  // Throws DeviceFailure unless it predicts for the built-in pairs what the CPU does with this file.
+  void check_against(std::string_view model_file);
+
  private:
   template <class Result, class Infer>
   std::vector<Result> in_pieces(std::span<const EncodedPair> pairs, Infer infer);

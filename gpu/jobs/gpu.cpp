@@ -1,16 +1,21 @@
 #include "gpu/jobs/gpu.hpp"
 
-#include <unordered_map>
-
 #include "core/error.hpp"
 #include "engine/parallel.hpp"
 #include "engine/training/torch_module.hpp"
+#include "gpu/host/device.hpp"
+#include "gpu/host/graph_packer.hpp"
+#include "gpu/host/self_check.hpp"
+#include "gpu/jobs/device_choice.hpp"
 
 namespace ged::engine {
 namespace {
 
 // Larger graphs go to the CPU, which bounds the memory of a batch's embeddings.
 constexpr int kMostBatchedNodes = 256;
+
+constexpr std::string_view kOutsideLimits = "some pairs are too small, too large or too dense for the GPU";
+constexpr std::string_view kCostsTooFarApart = "the costs are too far apart for the GPU's search";
 
 // As the kernels take them: for each node of the first graph, equally many nodes of the second.
 std::vector<int> candidate_lists(const mata::Candidates& candidates, int first_nodes) {
@@ -26,11 +31,34 @@ std::vector<int> candidate_lists(const mata::Candidates& candidates, int first_n
   return lists;
 }
 
-std::unique_ptr<BatchModel> open_batch_model(Job& job, const Evaluator& evaluator, bool is_emulated) {
-  if (evaluator.model_file().empty()) return nullptr;
-  const TorchModule& torch = load_torch_module();
-  const TorchDevice device = torch.has_cuda() && !is_emulated ? TorchDevice::cuda : TorchDevice::cpu;
-  return std::make_unique<BatchModel>(job, torch.open_model(evaluator.model_file(), device, job.threads()));
+// Predictions and MATA* use only LibTorch.
+bool uses_kernels(const Measure& measure) {
+  return measure.method != Method::predict && measure.method != Method::mata;
+}
+
+// Empty if a GPU has anything to do.
+std::string_view reason_against_gpu(const Job& job, const Measure& measure) {
+  if (!uses_kernels(measure)) return "";
+  const bool is_join = job.settings().kind == job::Kind::join;
+  if (!is_join && measure.method != Method::automatic) return "no kernel computes this measure";
+  if (measure.effort > kDefaultEffort) return "the GPU's search has no effort above 1";
+  const gpu::ScaledCosts costs(*measure.costs);
+  if (!costs.fits()) return "the costs name too many labels for the GPU";
+  // A join can still use the filter.
+  return is_join || costs.suits_search() ? "" : kCostsTooFarApart;
+}
+
+std::unique_ptr<BatchModel> open_batch_model(Job& job, const std::string& file, TorchDevice device) {
+  const TorchModule* torch = nullptr;
+  try {
+    torch = &load_torch_module();
+  } catch (const Error& error) {
+    // The CPU runs a model without LibTorch.
+    throw DeviceFailure(std::string("a model on the GPU: ") + error.what());
+  }
+  auto model = std::make_unique<BatchModel>(job, torch->open_model(file, device, job.threads()));
+  model->check_against(file);
+  return model;
 }
 
 // The pairs that are small enough for a batch.
@@ -57,79 +85,75 @@ struct SmallPairs {
   std::vector<EncodedPair> pairs;
 };
 
-// Puts each distinct graph into `graphs`, in invariant order.
-std::vector<gpu::GraphPair> decode_pairs(Job& job, std::span<const EncodedPair> given, std::vector<Graph>& graphs) {
-  const Stopwatch reading(job, Stage::reading);
-  graphs.resize(2 * given.size());
-  std::vector<std::string_view> encoded;
-  std::unordered_map<std::string_view, const Graph*> known(graphs.size());
-  const auto place_of = [&](std::string_view graph) {
-    const auto [entry, is_new] = known.try_emplace(graph, &graphs[encoded.size()]);
-    if (is_new) encoded.push_back(graph);
-    return entry->second;
-  };
-  std::vector<gpu::GraphPair> pairs;
-  for (const auto& [a, b] : given) pairs.push_back({place_of(a), place_of(b)});
-  parallel_for(job.threads(), encoded.size(), [&](size_t i) {
-    thread_local PreparedGraph prepared;
-    thread_local InvariantOrder workspace;
-    prepared.load(encoded[i]);
-    graphs[i] = prepared.ordered(workspace).graph();
-  });
-  return pairs;
-}
-
 }  // namespace
 
-std::unique_ptr<Gpu> Gpu::open(Job& job, const Evaluator& evaluator) {
-  const std::string asked = job.settings().at("device");
-  const gpu::Options options{.threads = job.threads()};
-  gpu::Opened opened;
-  if (asked == "emulated") opened.accelerator = gpu::open_emulated(evaluator.costs(), options);
-  if (asked == "cuda" || (asked == "auto" && evaluator.suits_gpu()))
-    opened = gpu::open_cuda(evaluator.costs(), options);
-  if (asked == "cuda" && !opened.accelerator) {
-    throw Error(ErrorKind::unsupported, "device 'cuda' is not available: " + opened.reason,
-                "With device => 'auto', a job runs on the CPU when there is no GPU.");
-  }
-  std::unique_ptr<Gpu> gpu;
-  try {
-    if (opened.accelerator && evaluator.suits_gpu()) {
-      gpu = std::make_unique<Gpu>(job, evaluator, std::move(opened.accelerator),
-                                  open_batch_model(job, evaluator, asked == "emulated"));
-    }
-  } catch (const Error& error) {
-    // The CPU runs a model without LibTorch.
-    if (asked != "auto") throw;
-    opened.reason = error.what();
-  }
-  if (asked != "cpu" && !evaluator.suits_gpu()) opened.reason = "no kernel computes this measure";
-  job.announce(!gpu ? "cpu" : asked == "emulated" ? asked : "cuda", opened.reason);
-  return gpu;
+void run_with_gpu_if_any(Job& job, const Evaluator& evaluator, const std::function<void(Gpu*)>& run) {
+  const auto on_gpu = [&] {
+    Gpu gpu(job, evaluator);
+    run(&gpu);
+  };
+  run_on_device(job, reason_against_gpu(job, evaluator.measure()), on_gpu, [&] { run(nullptr); });
 }
 
-Gpu::Gpu(Job& job, const Evaluator& evaluator, std::unique_ptr<gpu::Accelerator> kernels,
-         std::unique_ptr<BatchModel> model)
-    : job_(job), evaluator_(evaluator), kernels_(std::move(kernels)), model_(std::move(model)) {}
+Gpu::Gpu(Job& job, const Evaluator& evaluator) : job_(job), evaluator_(evaluator) {
+  const bool is_emulated = job.settings().device == Device::emulated;
+  // Also where only LibTorch will use it: this is quick to fail, and LibTorch takes a second to load.
+  std::unique_ptr<gpu::Device> device = is_emulated ? gpu::open_emulated_device() : gpu::open_cuda_device();
+  if (!evaluator.model_file().empty())
+    model_ = open_batch_model(job, evaluator.model_file(), is_emulated ? TorchDevice::cpu : TorchDevice::cuda);
+  std::string_view cpu_reason;
+  if (uses_kernels(evaluator.measure())) {
+    kernels_ = gpu::open_accelerator(std::move(device), evaluator.costs(), {.threads = job.threads()});
+    gpu::check_kernels(*kernels_, evaluator.costs());
+    if (!gpu::ScaledCosts(evaluator.costs()).suits_search()) cpu_reason = kCostsTooFarApart;
+  }
+  job.announce(is_emulated ? Device::emulated : Device::cuda, cpu_reason);
+}
+
+Gpu::SharedGraph Gpu::packed(std::string_view encoded) {
+  return packed_graphs_.find(encoded, [&] {
+    thread_local PreparedGraph prepared;
+    thread_local InvariantOrder workspace;
+    prepared.load(encoded);
+    const SharedGraph graph = kernels_->pack(prepared.ordered(workspace).graph());
+    return std::pair(graph, graph->byte_count());
+  });
+}
+
+// `graphs` keeps them in memory, whatever the cache forgets.
+std::vector<gpu::GraphPair> Gpu::pack_pairs(std::span<const EncodedPair> pairs, std::vector<SharedGraph>& graphs) {
+  constexpr size_t kRun = 64;
+  std::vector<gpu::GraphPair> posed(pairs.size());
+  graphs.resize(2 * pairs.size());
+  parallel_for(job_.threads(), (pairs.size() + kRun - 1) / kRun, [&](size_t run) {
+    const Stopwatch reading(job_, Stage::reading);
+    for (size_t i = run * kRun; i < std::min(pairs.size(), (run + 1) * kRun); ++i) {
+      // In joins and matrices a left graph comes many times in a row, and the threads would queue for its entry.
+      const bool repeats = i > run * kRun && pairs[i].first == pairs[i - 1].first;
+      posed[i].from = repeats ? posed[i - 1].from : (graphs[2 * i] = packed(pairs[i].first)).get();
+      posed[i].to = (graphs[2 * i + 1] = packed(pairs[i].second)).get();
+    }
+  });
+  return posed;
+}
 
 std::vector<gpu::Found> Gpu::search(std::span<const EncodedPair> given) {
   const SmallPairs batch(given);
-  std::vector<Graph> graphs;
-  std::vector<gpu::GraphPair> pairs = decode_pairs(job_, batch.pairs, graphs);
+  std::vector<SharedGraph> graphs;
+  std::vector<gpu::GraphPair> pairs = pack_pairs(batch.pairs, graphs);
   std::vector<std::vector<int>> lists(model_ ? pairs.size() : 0);
   if (model_) {
     const std::vector<mata::Candidates> inferred = model_->candidates(batch.pairs, evaluator_.measure().top_k);
     parallel_for(job_.threads(), pairs.size(), [&](size_t i) {
-      pairs[i].candidates = lists[i] = candidate_lists(inferred[i], pairs[i].from->node_count());
+      pairs[i].candidates = lists[i] = candidate_lists(inferred[i], pairs[i].from->graph.node_count());
     });
   }
+  const Stopwatch searching(job_, Stage::search);
   std::vector<gpu::Found> found(pairs.size());
-  {
-    const std::lock_guard lock(kernels_mutex_);
-    const Stopwatch searching(job_, Stage::search);
-    kernels_->search(pairs, found);
-  }
-  return batch.in_place<gpu::Found>(std::move(found));
+  kernels_->search(pairs, found);
+  found = batch.in_place<gpu::Found>(std::move(found));
+  if (!std::ranges::all_of(found, &gpu::Found::handled)) job_.explain_cpu_use(kOutsideLimits);
+  return found;
 }
 
 // MATA*'s own search has no kernel.
@@ -154,16 +178,10 @@ std::vector<std::optional<double>> Gpu::distances(std::span<const EncodedPair> p
     return distances;
   }
   const SmallPairs batch(pairs);
+  if (batch.pairs.size() < pairs.size()) job_.explain_cpu_use(kOutsideLimits);
   return batch.in_place<std::optional<double>>(evaluator_.measure().method == Method::predict
                                                    ? model_->predict(batch.pairs)
                                                    : search_candidates(batch.pairs));
-}
-
-std::vector<gpu::Survivor> Gpu::filter(std::span<const Graph* const> left, std::span<const Cost> limits,
-                                       std::span<const Graph* const> right) {
-  const std::lock_guard lock(kernels_mutex_);
-  const Stopwatch filtering(job_, Stage::filtering);
-  return kernels_->filter(left, limits, right);
 }
 
 }  // namespace ged::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mutex>
+#include <functional>
 
 #include "engine/evaluator.hpp"
 #include "gpu/host/accelerator.hpp"
@@ -17,26 +17,33 @@ class Gpu {
   // Enough to fill a large GPU.
   static constexpr size_t kBatchPairs = 32768;
 
-  // Null if the job is to run on the CPU. Announces the device.
-  static std::unique_ptr<Gpu> open(Job& job, const Evaluator& evaluator);
-  Gpu(Job& job, const Evaluator& evaluator, std::unique_ptr<gpu::Accelerator> kernels,
-      std::unique_ptr<BatchModel> model);
+  // Opens the device and checks it. Throws DeviceFailure, as do the other functions.
+  Gpu(Job& job, const Evaluator& evaluator);
+
+  // For a job that searches with the kernels, as every join does.
+  const gpu::Accelerator& kernels() const { return *kernels_; }
 
   // What the kernels proved and found. The host has re-costed each mapping.
   std::vector<gpu::Found> search(std::span<const EncodedPair> pairs);
   // The job's measure of each pair; nothing for those that are left to the CPU.
   std::vector<std::optional<double>> distances(std::span<const EncodedPair> pairs);
-  std::vector<gpu::Survivor> filter(std::span<const Graph* const> left, std::span<const Cost> limits,
-                                    std::span<const Graph* const> right);
 
  private:
+  using SharedGraph = GraphCache<gpu::PackedGraph>::Shared;
+
+  SharedGraph packed(std::string_view encoded);
+  std::vector<gpu::GraphPair> pack_pairs(std::span<const EncodedPair> pairs, std::vector<SharedGraph>& graphs);
   std::vector<double> search_candidates(std::span<const EncodedPair> pairs);
 
   Job& job_;
   const Evaluator& evaluator_;
-  std::mutex kernels_mutex_;
   std::unique_ptr<gpu::Accelerator> kernels_;
   std::unique_ptr<BatchModel> model_;
+  GraphCache<gpu::PackedGraph> packed_graphs_;
 };
+
+// Calls `run` with the GPU, or with null if the job is to use the CPU. After a failure of the GPU, it may call it a
+// second time: see run_on_device().
+void run_with_gpu_if_any(Job& job, const Evaluator& evaluator, const std::function<void(Gpu*)>& run);
 
 }  // namespace ged::engine

@@ -8,17 +8,22 @@ namespace {
 // For each probe, rows of the tile.
 using Shortlists = std::vector<std::vector<int>>;
 
+// The filter's ranks are positions, counted from the tile's first.
+int rank_in(const Tile& tile, int64_t position) {
+  return static_cast<int>(std::clamp<int64_t>(position - tile.first_position(), 0, INT32_MAX));
+}
+
 class GpuScan {
  public:
   GpuScan(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile)
       : gpu_(gpu), terms_(terms), probes_(probes), tile_(tile) {}
 
-  void run() {
-    if (terms_.max_candidates > 0) return solve(most_alike(terms_.max_candidates));
+  void run(const gpu::PackedTile* packed) {
+    if (packed == nullptr) return solve(most_alike(terms_.max_candidates));
     // Likely neighbours first, so that the filter has limits to work with.
     Shortlists seeds(probes_.size());
     if (!terms_.is_exact) solve(seeds = most_alike(4 * terms_.k + 24));
-    solve(survivors(std::move(seeds)));
+    solve(survivors(*packed, std::move(seeds)));
   }
 
  private:
@@ -39,18 +44,19 @@ class GpuScan {
     return lists;
   }
 
-  Shortlists survivors(Shortlists solved) {
-    std::vector<Graph> graphs(probes_.size());
-    std::vector<const Graph*> left;
-    std::vector<Cost> limits;
-    for (size_t i = 0; i < probes_.size(); ++i) {
-      decode(probes_[i].graph(), graphs[i]);
-      left.push_back(&graphs[i]);
-      limits.push_back(probes_[i].greatest_cost(tile_));
+  Shortlists survivors(const gpu::PackedTile& packed, Shortlists solved) {
+    std::vector<gpu::FilterRow> left(probes_.size());
+    for_each_probe(Stage::filtering, [&](size_t i) {
+      const Probe& probe = probes_[i];
+      left[i] = {.graph = probe.graph(),
+                 .limit = probe.greatest_cost(tile_),
+                 .rank = terms_.is_triangular ? rank_in(tile_, probe.position() + 1) : 0,
+                 .relative_limit = terms_.evaluator.measure().relative ? probe.limit() : 1};
       std::ranges::sort(solved[i]);
-    }
+    });
+    const Stopwatch filtering(terms_.job, Stage::filtering);
     Shortlists lists(probes_.size());
-    for (const auto& [i, row, lower] : gpu_.filter(left, limits, tile_.graphs())) {
+    for (const auto& [i, row, lower] : gpu_.kernels().filter(left, packed)) {
       // A relative value needs the rebuild cost, which the search brings.
       const double least = terms_.evaluator.measure().value_of(lower, 0);
       if (least <= probes_[i].limit_for(tile_[row]) && !std::ranges::binary_search(solved[i], row))
@@ -107,8 +113,18 @@ class GpuScan {
 
 }  // namespace
 
-void scan_on_gpu(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile) {
-  GpuScan(gpu, terms, probes, tile).run();
+std::shared_ptr<const gpu::PackedTile> pack_for_filter(const Gpu& gpu, const JoinTerms& terms, const Tile& tile) {
+  if (terms.max_candidates > 0) return nullptr;
+  const Stopwatch reading(terms.job, Stage::reading);
+  std::vector<gpu::FilterRow> rows(tile.size());
+  for (int row = 0; row < tile.size(); ++row)
+    rows[row] = {.graph = tile[row].graph, .rank = rank_in(tile, tile[row].position)};
+  return gpu.kernels().pack_tile(rows);
+}
+
+void scan_on_gpu(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile,
+                 const gpu::PackedTile* packed) {
+  GpuScan(gpu, terms, probes, tile).run(packed);
 }
 
 }  // namespace ged::engine

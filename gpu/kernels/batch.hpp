@@ -132,8 +132,10 @@ struct SearchResult {
 struct alignas(16) FilterEntry {
   uint32_t signature[8];
   GraphHead head;
+  int32_t rank;     // as in FilterRow
   Cost whole_cost;  // of deleting a left graph, or inserting a right one
   Cost limit;
+  double relative_limit;
 };
 
 // Pairs are grouped by the shared memory that they need, so that small ones run many to a multiprocessor.
@@ -141,7 +143,12 @@ struct SizeGroup {
   int shared_bytes;
   int threads;
 };
-inline constexpr int kSizeGroups = 4;
+inline constexpr int kSizeGroups = 5;
+// The last group is for pairs that outgrow the device's shared memory. Its teams keep theirs in device memory.
+// This much holds two graphs at all the limits above.
+inline constexpr int kMostTeamBytes = 480 << 10;
+// Fewer than elsewhere, since its longer addresses take more registers.
+inline constexpr int kWorkspaceThreads = 256;
 inline constexpr int kFilterStages = 4;
 
 enum class Kernel { search, compare_signatures, refute };
@@ -172,6 +179,9 @@ struct Launch {
   GainTables gains;
   SearchArguments search;
   FilterArguments filter;
+  // If not empty, the teams' memory, one after another. They are numbered from `first_team`.
+  Place<unsigned char> workspace = {};
+  int first_team = 0;
 };
 
 // The least cost of a mapping whose scaled gain is at most the bound.

@@ -17,6 +17,15 @@ GED_KERNEL Cost signature_bound(const FilterEntry& left, const FilterEntry& righ
   return ((nodes + 1) / 2 + (edges + 3) / 4) * cheapest_edit;
 }
 
+// One rounded product, which is the same on every processor. The margin is far above its error.
+GED_KERNEL Cost limit_of(const FilterEntry& left, const FilterEntry& right) {
+  if (left.relative_limit >= 1 || left.head.nodes == 0 || right.head.nodes == 0) return left.limit;
+  const auto share =
+      static_cast<Cost>(left.relative_limit * static_cast<double>(left.whole_cost + right.whole_cost));
+  const Cost limit = share + (share >> 40) + 1;
+  return limit < left.limit ? limit : left.limit;
+}
+
 GED_KERNEL PosedPair pose(const FilterEntry& left, const FilterEntry& right) {
   if (left.head.nodes > right.head.nodes) return {right.head, left.head, true};
   return {left.head, right.head, false};
@@ -29,8 +38,8 @@ GED_KERNEL void add_survivor(const Team& team, const FilterArguments& tile, unsi
   tile.survivors.in(team, device)[at] = {tile.first_left + left, tile.first_right + right, lower};
 }
 
-// A team for each left graph. Queues the pairs that the signatures do not refute, by size; those too large for
-// any group survive as they are.
+// A team for each left graph. Queues the pairs that the signatures do not refute, by size; those with a graph
+// that the kernels do not take survive as they are.
 template <class Team>
 GED_KERNEL void compare_signatures(const Team& team, const Launch& launch, unsigned char* device) {
   const FilterArguments& tile = launch.filter;
@@ -38,11 +47,13 @@ GED_KERNEL void compare_signatures(const Team& team, const Launch& launch, unsig
   const FilterEntry left = tile.left.in(team, device)[i];
   team.each(tile.right.count, [&](int k) {
     const FilterEntry right = tile.right.in(team, device)[k];
+    if (right.rank < left.rank) return;
     const Cost lower = signature_bound(left, right, tile.cheapest_edit);
-    if (lower > left.limit) return;
+    const Cost limit = limit_of(left, right);
+    if (lower > limit) return;
     const PosedPair pair = pose(left, right);
     // Nothing can refute a limit that allows deleting one graph and inserting the other.
-    const bool is_open = pair.rows.nodes > 0 && left.limit < left.whole_cost + right.whole_cost;
+    const bool is_open = pair.rows.nodes > 0 && limit < left.whole_cost + right.whole_cost;
     const int bytes = PairShape(pair).relaxation_bytes();
     int group = kSizeGroups;
     GED_UNROLL
@@ -75,7 +86,7 @@ GED_KERNEL void refute(const Team& team, const Launch& launch, unsigned char* de
   for (int stage = 0; stage < kFilterStages; ++stage) {
     descent.descend(tile.stages[stage], stage == 0);
     const Cost proved = least_cost(left.whole_cost + right.whole_cost, descent.certify(), launch.gains.shift);
-    if (proved > left.limit) return;
+    if (proved > limit_of(left, right)) return;
     if (proved > lower) lower = proved;
   }
   team.each(1, [&](int) { add_survivor(team, tile, device, i, k, lower); });

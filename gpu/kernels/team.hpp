@@ -10,7 +10,7 @@
 //   team.scan(count, f, g)    g(i, sum of f before i, f(i)) for i < count <= threads, with a barrier between the
 //                             f and the g, and one at the end; returns the sum of all
 //   team.index()              which block this is
-//   team.shared()             its shared memory
+//   team.shared()             its shared memory, or the part of device memory that stands in for it
 //   team.reuse(from, bytes)   says that this part of it holds nothing of value any more
 //   Team::Var<T>              a T in shared memory
 //   Team::add, lower, raise   atomic on a Var<int>. They return nothing, so their order cannot matter

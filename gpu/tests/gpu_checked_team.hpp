@@ -35,13 +35,13 @@ class CheckedTeam {
   // For each run of 32 items, the most accesses to shared memory that one of them made: a measure of a GPU's work.
   static inline std::atomic<int64_t> warp_accesses = 0;
 
-  explicit CheckedTeam(const gpu::Launch& launch)
-      : threads_(launch.size.threads), memory_(launch.size.shared_bytes) {
-    require(launch.size.shared_bytes <= gpu::kEmulatedSharedBytes, "too much shared memory");
+  explicit CheckedTeam(const gpu::Launch& launch) : threads_(launch.size.threads) {
     require(threads_ % 32 == 0 && threads_ <= 1024, "no whole number of warps");
   }
-  void start(int index) {
+  void start(int index, std::span<unsigned char> memory) {
+    require(reinterpret_cast<uintptr_t>(memory.data()) % 16 == 0, "a team's memory is misaligned");
     index_ = index;
+    memory_ = memory;
     history_.assign(memory_.size(), {});
     active = this;
   }
@@ -131,7 +131,7 @@ class CheckedTeam {
 
   const int threads_;
   int index_ = 0;
-  mutable std::vector<unsigned char> memory_;
+  std::span<unsigned char> memory_;
   mutable std::vector<History> history_;
   mutable int phase_ = 0;
   mutable int thread_ = kAllThreads;
@@ -143,11 +143,11 @@ class CheckedTeam {
 class CheckedDevice final : public gpu::Device {
  public:
   explicit CheckedDevice(int64_t free_bytes = INT64_MAX, unsigned char rubbish = 0xa5,
-                         int shared_bytes = gpu::kEmulatedSharedBytes)
-      : free_bytes_(free_bytes), rubbish_(rubbish), shared_bytes_(shared_bytes) {}
+                         gpu::SharedMemory shared_memory = gpu::kH100SharedMemory)
+      : free_bytes_(free_bytes), rubbish_(rubbish), shared_memory_(shared_memory) {}
 
   std::string name() const override { return "checked"; }
-  int most_shared_bytes() const override { return shared_bytes_; }
+  gpu::SharedMemory shared_memory() const override { return shared_memory_; }
   std::unique_ptr<gpu::Stream> open_stream(int device_bytes, int staging_bytes) override {
     if (device_bytes > free_bytes_) return nullptr;
     return std::make_unique<CountedStream>(*this, device_bytes, staging_bytes);
@@ -156,7 +156,9 @@ class CheckedDevice final : public gpu::Device {
  private:
   struct CountedStream final : gpu::EmulatedStream<CheckedTeam> {
     CountedStream(CheckedDevice& owner, int device_bytes, int staging_bytes)
-        : EmulatedStream(device_bytes, staging_bytes, owner.rubbish_), device(owner), bytes(device_bytes) {
+        : EmulatedStream(device_bytes, staging_bytes, owner.shared_memory_, owner.rubbish_),
+          device(owner),
+          bytes(device_bytes) {
       device.free_bytes_ -= bytes;
     }
     ~CountedStream() override { device.free_bytes_ += bytes; }
@@ -167,7 +169,7 @@ class CheckedDevice final : public gpu::Device {
 
   int64_t free_bytes_;
   unsigned char rubbish_;
-  int shared_bytes_;
+  gpu::SharedMemory shared_memory_;
 };
 
 }  // namespace ged::test

@@ -2,16 +2,24 @@
 
 #include "core/bound/signature.hpp"
 #include "core/cost/edit_path.hpp"
+#include "core/graph/builder.hpp"
 #include "core/search/solver.hpp"
 #include "core/tests/support.hpp"
+#include "gpu/host/self_check.hpp"
+#include "gpu/mock/mock_device.hpp"
 #include "gpu/tests/gpu_checked_team.hpp"
 
 namespace ged::test {
 namespace {
 
 using gpu::Found;
-using gpu::GraphPair;
 using gpu::Survivor;
+
+struct GraphPair {
+  const Graph* from = nullptr;
+  const Graph* to = nullptr;
+  std::span<const int> candidates = {};
+};
 
 // Graphs in invariant order, at addresses that last.
 class Ordered {
@@ -29,9 +37,27 @@ std::unique_ptr<gpu::Accelerator> open_checked(const CostModel& costs, int threa
 }
 
 std::vector<Found> search_with(gpu::Accelerator& accelerator, const std::vector<GraphPair>& pairs) {
+  std::vector<std::shared_ptr<const gpu::PackedGraph>> graphs;
+  const auto pack = [&](const Graph* graph) { return graphs.emplace_back(accelerator.pack(*graph)).get(); };
+  std::vector<gpu::GraphPair> packed;
+  packed.reserve(pairs.size());
+  for (const GraphPair& pair : pairs) packed.push_back({pack(pair.from), pack(pair.to), pair.candidates});
   std::vector<Found> found(pairs.size());
-  accelerator.search(pairs, found);
+  accelerator.search(packed, found);
   return found;
+}
+
+// With `meets_once`, left[i] meets only the right graphs after right[i].
+std::vector<Survivor> filter_with(const gpu::Accelerator& accelerator, std::span<const Graph* const> left,
+                                  std::span<const Cost> limits, std::span<const Graph* const> right,
+                                  bool meets_once = false) {
+  std::deque<std::string> encoded;
+  std::vector<gpu::FilterRow> lefts(left.size());
+  std::vector<gpu::FilterRow> rights(right.size());
+  for (int i = 0; i < count_of(left); ++i)
+    lefts[i] = {encoded.emplace_back(encode(*left[i])), limits[i], meets_once ? i + 1 : 0};
+  for (int k = 0; k < count_of(right); ++k) rights[k] = {encoded.emplace_back(encode(*right[k])), 0, k};
+  return accelerator.filter(lefts, *accelerator.pack_tile(rights));
 }
 
 auto outcome_of(const Found& found) { return std::tie(found.handled, found.lower, found.upper, found.mapping); }
@@ -68,7 +94,8 @@ std::string fault_of(Kernel kernel) {
   gpu::Launch launch{};
   launch.size = {64, 32};
   CheckedTeam team(launch);
-  team.start(0);
+  alignas(16) unsigned char memory[64];
+  team.start(0, memory);
   try {
     kernel(team, gpu::shared_run<int>(team, 0, 32));
   } catch (const std::logic_error& error) {
@@ -172,8 +199,89 @@ TEST(GpuSearch, RunsEverySizeGroup) {
     ASSERT_TRUE(found[i].handled) << i;
     EXPECT_EQ(found[i].upper, cpu_distance(pairs[i], kUnitCosts, true)) << i;
   }
-  const std::vector<Found> cramped = search_with(*open_checked(kUnitCosts, 1, 2 << 20, 0, 48 << 10), {pairs[3]});
-  EXPECT_FALSE(cramped[0].handled);
+}
+
+// A chain with as many chords as the kernels take.
+Graph densest_graph(int nodes, std::string_view last_label) {
+  GraphBuilder builder;
+  for (int node = 0; node < nodes; ++node) {
+    builder.add_node(node + 1 == nodes ? last_label : std::to_string(node % 20));
+    builder.add_edge(node, (node + 1) % nodes, "1");
+    if (node < nodes / 2) builder.add_edge(node, node + nodes / 2, "2");
+  }
+  return builder.finish();
+}
+
+TEST(GpuCards, GiveTheSameResultsWhateverTheirSharedMemory) {
+  Random random(11);
+  Ordered graphs;
+  // Four of one size, since the least workspace holds fewer.
+  std::vector<GraphPair> pairs = molecule_pairs(random, graphs, 3, 20, 24);
+  for (const int atoms : {45, 64, 80, 80, 80, 80, 97}) {
+    const Graph graph = molecule(random, atoms);
+    pairs.push_back({graphs.add(graph), graphs.add(edited(random, graph, 2))});
+  }
+  std::vector<const Graph*> left;
+  std::vector<const Graph*> right;
+  for (const GraphPair& pair : pairs) {
+    left.push_back(pair.from);
+    right.push_back(pair.to);
+  }
+  const std::vector<Cost> limits(pairs.size(), 20);
+  const auto on_h100 = gpu::open_emulated(kUnitCosts);
+  const std::vector<Found> found = search_with(*on_h100, pairs);
+  const auto survivors = listed(filter_with(*on_h100, left, limits, right));
+  ASSERT_TRUE(std::ranges::all_of(found, &Found::handled));
+  for (const int kilobytes : {164, 100, 16}) {
+    const auto card = gpu::open_accelerator(gpu::open_emulated_device(gpu::shared_memory_of(kilobytes)), kUnitCosts,
+                                            {.most_device_bytes = 2 << 20});
+    EXPECT_TRUE(search_with(*card, pairs) == found) << kilobytes;
+    EXPECT_EQ(listed(filter_with(*card, left, limits, right)), survivors) << kilobytes;
+  }
+  // Races and unset memory, with every pair in the workspace.
+  const auto checked = open_checked(kUnitCosts, 1, 2 << 20, 0xa5, gpu::shared_memory_of(8));
+  EXPECT_TRUE(search_with(*checked, {pairs[3]})[0] == found[3]);
+}
+
+TEST(GpuCards, TakePairsAtAllTheLimits) {
+  const Graph largest = densest_graph(gpu::kMostNodes, "a");
+  const Graph other = densest_graph(gpu::kMostNodes, "b");
+  const auto card = gpu::open_emulated(kUnitCosts, {.most_device_bytes = 2 << 20});
+  const gpu::GraphHead head{0, gpu::kMostArcs, gpu::kMostNodes, gpu::kMostDegree, 1, 1};
+  EXPECT_LE(gpu::PairShape({head, head, false}).relaxation_bytes(), gpu::kMostTeamBytes);
+  EXPECT_EQ(listed(filter_with(*card, {{&largest}}, {{1}}, {{&other}})), listed({{0, 0, 1}}));
+
+  const Graph rows = densest_graph(100, "a");
+  const Found found = search_with(*card, {{&rows, &largest}})[0];
+  ASSERT_TRUE(found.handled);
+  EXPECT_EQ(found.upper, mapping_cost(rows, largest, {}, found.mapping));
+}
+
+std::string self_check_of(std::string_view behaviour, const CostModel& costs = kUnitCosts) {
+  try {
+    gpu::check_kernels(*gpu::open_accelerator(gpu::open_mock_device(behaviour), costs, {1, 2 << 20}), costs);
+  } catch (const DeviceFailure& failure) {
+    return failure.what();
+  }
+  return "passes";
+}
+
+TEST(GpuSelfCheck, PassesSoundCardsUnderAnyCosts) {
+  EXPECT_EQ(self_check_of("sound"), "passes");
+  Random random(12);
+  for (int round = 0; round < 3; ++round) EXPECT_EQ(self_check_of("small", random_costs(random).model()), "passes");
+}
+
+TEST(GpuSelfCheck, CatchesFaultyCards) {
+  for (const auto& [behaviour, cause] : {std::pair{"skips_kernels", "lost a pair"},
+                                         {"overstates_bounds", "lost a pair"},
+                                         {"faulty_workspace", "lost a pair"},
+                                         {"weak_search", "search's results"},
+                                         {"garbles_results", "impossible number"},
+                                         {"full", "free memory"}}) {
+    const std::string said = self_check_of(behaviour);
+    EXPECT_NE(said.find(cause), std::string::npos) << behaviour << ": " << said;
+  }
 }
 
 TEST(GpuSearch, LeavesToTheCpuWhatItDoesWorse) {
@@ -214,9 +322,8 @@ TEST(GpuFilter, NeverDropsAPairWithinItsLimit) {
     const Graph right[] = {small_graph(random, 6), small_graph(random, 6), small_graph(random, 6)};
     const Cost limits[] = {cpu_distance({&left[0], &right[0]}, model, true),
                            cpu_distance({&left[1], &right[2]}, model, true)};
-    const std::vector<Survivor> survivors =
-        open_checked(model, 1, 2 << 20)
-            ->filter({{&left[0], &left[1]}}, limits, {{&right[0], &right[1], &right[2]}});
+    const std::vector<Survivor> survivors = filter_with(*open_checked(model, 1, 2 << 20), {{&left[0], &left[1]}},
+                                                        limits, {{&right[0], &right[1], &right[2]}});
     for (int pair = 0; pair < 6; ++pair) {
       const double distance = brute_force(left[pair / 3], right[pair % 3], costs);
       const auto kept = std::ranges::find(survivors, pair, [](const Survivor& s) { return 3 * s.left + s.right; });
@@ -239,12 +346,30 @@ TEST(GpuFilter, RefutesWhatSignaturesCannotAtEverySize) {
     const Graph near = edited(random, graph, 3);
     const Graph far = molecule(random, atoms);
     const Cost limit = std::max(3, lower_bound(Signature::of(graph), Signature::of(far)));
-    const auto survivors = open_checked(kUnitCosts, 1, 2 << 20)->filter({{&graph}}, {{limit}}, {{&near, &far}});
+    const auto survivors =
+        filter_with(*open_checked(kUnitCosts, 1, 2 << 20), {{&graph}}, {{limit}}, {{&near, &far}});
     // The largest is beyond the kernels, and keeps its signature bound.
     ASSERT_EQ(survivors.size(), atoms <= gpu::kMostNodes ? 1 : 2) << atoms;
     EXPECT_EQ(survivors[0].right, 0);
     EXPECT_LE(survivors[0].lower, 3);
   }
+}
+
+TEST(GpuFilter, KeepsARelativeLimitForEachPair) {
+  Random random(13);
+  const auto accelerator = open_checked(kUnitCosts, 1, 2 << 20);
+  int dropped = 0;
+  for (int round = 0; round < 20; ++round) {
+    const Graph a = molecule(random, 3 + random.below(4));
+    const Graph b = molecule(random, 3 + random.below(4));
+    const double share =
+        brute_force(a, b, {}) / (a.node_count() + a.edge_count() + b.node_count() + b.edge_count());
+    const std::string encoded[] = {encode(a), encode(b)};
+    const auto right = accelerator->pack_tile({{{encoded[1]}}});
+    EXPECT_EQ(accelerator->filter({{{encoded[0], kInfiniteCost, 0, share}}}, *right).size(), 1) << round;
+    dropped += static_cast<int>(accelerator->filter({{{encoded[0], kInfiniteCost, 0, share / 3}}}, *right).empty());
+  }
+  EXPECT_GE(dropped, 10);
 }
 
 // With no limit every pair survives, which fills the queues and takes several copies to bring back.
@@ -257,8 +382,8 @@ TEST(GpuFilter, GivesOneAnswerHoweverLittleMemoryThereIs) {
   std::vector<Cost> limits(lefts.size(), kInfiniteCost);
   for (size_t i = 0; i < limits.size(); i += 4) limits[i] = 1;
 
-  const auto roomy = listed(gpu::open_emulated(kUnitCosts)->filter(lefts, limits, all));
-  EXPECT_EQ(listed(open_checked(kUnitCosts, 4, 5 << 20)->filter(lefts, limits, all)), roomy);
+  const auto roomy = listed(filter_with(*gpu::open_emulated(kUnitCosts), lefts, limits, all));
+  EXPECT_EQ(listed(filter_with(*open_checked(kUnitCosts, 4, 5 << 20), lefts, limits, all)), roomy);
   std::vector<std::tuple<int, int, Cost>> expected;
   expected.reserve(all.size());
   for (int k = 0; k < count_of(all); ++k) {
@@ -266,7 +391,11 @@ TEST(GpuFilter, GivesOneAnswerHoweverLittleMemoryThereIs) {
   }
   EXPECT_TRUE(std::ranges::is_sorted(roomy));
   EXPECT_EQ(decltype(expected)(std::ranges::lower_bound(roomy, std::tuple(69, 0, Cost{0})), roomy.end()), expected);
-  EXPECT_THROW(open_checked(kUnitCosts, 4, 1 << 20), std::runtime_error);
+  EXPECT_THROW(open_checked(kUnitCosts, 4, 1 << 20), DeviceFailure);
+
+  auto later = roomy;
+  std::erase_if(later, [](const auto& pair) { return std::get<1>(pair) <= std::get<0>(pair); });
+  EXPECT_EQ(listed(filter_with(*gpu::open_emulated(kUnitCosts), lefts, limits, all, true)), later);
 }
 
 TEST(GpuFilter, UsesSignaturesAloneWhenCostsNameTooManyLabels) {
@@ -276,7 +405,7 @@ TEST(GpuFilter, UsesSignaturesAloneWhenCostsNameTooManyLabels) {
   const Graph small = molecule(random, 12);
   const Graph large = molecule(random, 40);
   const auto accelerator = open_checked(costs.model(), 1, 2 << 20);
-  EXPECT_EQ(listed(accelerator->filter({{&small}}, {{5}}, {{&large, &small}})), listed({{0, 1, 0}}));
+  EXPECT_EQ(listed(filter_with(*accelerator, {{&small}}, {{5}}, {{&large, &small}})), listed({{0, 1, 0}}));
   EXPECT_FALSE(search_with(*accelerator, {{&small, &large}})[0].handled);
 }
 

@@ -162,9 +162,9 @@ COMMENT ON FUNCTION ged_join IS 'submits a job that lists near pairs of graphs i
 CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx', costs jsonb DEFAULT '{}',
     model text DEFAULT NULL, device text DEFAULT 'auto', threads integer DEFAULT NULL, effort float8 DEFAULT 1,
     method text DEFAULT 'auto', top_k integer DEFAULT 6, alpha float8 DEFAULT 20, beta float8 DEFAULT 95,
-    relative boolean DEFAULT false)
+    relative boolean DEFAULT false, right_query text DEFAULT NULL, pairs text DEFAULT NULL)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs to a new table';
+COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs, or of all pairs, to a new table';
 
 REVOKE EXECUTE ON FUNCTION ged_join, ged_score FROM PUBLIC;
 
@@ -182,11 +182,17 @@ BEGIN
     WHERE oid = moved.column2;
     DELETE FROM pg_catalog.pg_shdepend
     WHERE (dbid, classid, objid) = (here, functions, moved.column2) AND deptype IN ('a', 'o');
-    UPDATE pg_catalog.pg_shdepend SET objid = moved.column2
+    INSERT INTO pg_catalog.pg_shdepend
+    SELECT dbid, classid, moved.column2, objsubid, refclassid, refobjid, deptype FROM pg_catalog.pg_shdepend
     WHERE (dbid, classid, objid) = (here, functions, moved.column1) AND deptype IN ('a', 'o');
+    BEGIN
+      EXECUTE pg_catalog.format('DROP FUNCTION %s', moved.column1::regproc);
+    EXCEPTION WHEN dependent_objects_still_exist THEN
+      -- A view or a BEGIN ATOMIC function is bound to the old one, which still works. It stays as the database's own.
+      EXECUTE pg_catalog.format('ALTER EXTENSION pg_ged DROP FUNCTION %s', moved.column1::regproc);
+    END;
   END LOOP;
 END $$;
-DROP FUNCTION ged_join_replaced, ged_score_replaced;
 
 ALTER TABLE ged_job_queue ADD cpu_reason text;
 

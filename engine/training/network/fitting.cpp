@@ -205,9 +205,7 @@ double learning_rate(double done, double steps) {
          std::min(done * steps / std::min(kRisingSteps, steps / 4), (1 + std::cos(std::numbers::pi * done)) / 2);
 }
 
-}  // namespace
-
-Fit fit(const Examples& examples, const Training::Options& options, const Training::Report& report) {
+Fit run_epochs(const Examples& examples, const Training::Options& options, const Training::Report& report) {
   // A step's tensors are too small for threads to pay, and on one thread its sums come out the same every time.
   const at::Device device = open_device(options.device, 1);
   Parameters parameters(examples.vocabulary, options, device);
@@ -233,6 +231,12 @@ Fit fit(const Examples& examples, const Training::Options& options, const Traini
     }
   }
   return result;
+}
+
+}  // namespace
+
+Fit fit(const Examples& examples, const Training::Options& options, const Training::Report& report) {
+  return with_torch([&] { return run_epochs(examples, options, report); });
 }
 
 }  // namespace ged::mata

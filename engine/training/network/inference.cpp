@@ -52,8 +52,10 @@ class TorchInference : public BatchInference {
   void clear() override {
     profiles_.clear();
     first_node_.assign(1, 0);
-    nodes_ = at::empty({0, kChannels}, at::device(device_));
-    pooled_ = at::empty_like(nodes_);
+    with_torch([&] {
+      nodes_ = at::empty({0, kChannels}, at::device(device_));
+      pooled_ = at::empty_like(nodes_);
+    });
   }
 
   void add(std::span<const std::string_view> graphs) override {
@@ -138,6 +140,8 @@ class TorchInference : public BatchInference {
       run();
     } catch (const c10::OutOfMemoryError&) {
       throw std::bad_alloc();
+    } catch (const c10::Error& error) {
+      throw failure_of_torch(error);
     }
   }
 
@@ -197,8 +201,9 @@ class LoadedModule final : public TorchModule {
   }
   std::unique_ptr<BatchInference> open_model(std::string_view file, TorchDevice device,
                                              int threads) const override {
-    return std::make_unique<TorchInference>(read_model(file, ModelKind::mata), open_device(device, threads),
-                                            threads);
+    const Model model = read_model(file, ModelKind::mata);
+    return with_torch(
+        [&] { return std::make_unique<TorchInference>(model, open_device(device, threads), threads); });
   }
 };
 

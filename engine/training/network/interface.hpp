@@ -6,8 +6,10 @@
 #include <string_view>
 
 #include "core/mata/candidates.hpp"
+#include "gpu/host/device_failure.hpp"
 
-// What the engine knows of pg_ged_torch.so, the one library that holds LibTorch. Failures are ged::Error.
+// What the engine knows of pg_ged_torch.so, the one library that holds LibTorch. Bad input raises ged::Error,
+// and whatever goes wrong in LibTorch, DeviceFailure.
 namespace ged {
 
 enum class TorchDevice { cpu, cuda };

@@ -26,8 +26,20 @@ std::pair<at::Tensor, at::Tensor> padded_nodes(const at::Tensor& first, const at
 at::Device open_device(TorchDevice device, int threads) {
   at::set_num_threads(threads);
   if (device == TorchDevice::cpu) return at::kCPU;
-  if (!at::hasCUDA()) throw Error(ErrorKind::unsupported, "LibTorch has no CUDA device", "Pass device => 'cpu'.");
+  // Only running a kernel shows that LibTorch has code for this card, and that the card has room for cuBLAS.
+  try {
+    const at::Tensor ones = at::ones({2, 2}, at::device(at::kCUDA));
+    if (ones.mm(ones).sum().item<float>() != 8) throw DeviceFailure("LibTorch multiplies wrongly on the GPU");
+  } catch (const c10::Error& error) {
+    if (!at::hasCUDA()) throw DeviceFailure("LibTorch was built without CUDA, or finds no GPU");
+    throw failure_of_torch(error);
+  }
   return at::kCUDA;
+}
+
+DeviceFailure failure_of_torch(const c10::Error& error) {
+  const std::string message = error.what_without_backtrace();
+  return DeviceFailure{"LibTorch failed: " + message.substr(0, message.find('\n'))};
 }
 
 GraphBatch::GraphBatch(std::span<const Features* const> graphs, const Vocabulary& vocabulary, at::Device device) {

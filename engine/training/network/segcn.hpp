@@ -17,8 +17,19 @@ at::Tensor tensor_on(at::Device device, const std::vector<Number>& values, at::I
   return borrowed.view(shape).to(device, borrowed.scalar_type(), /*non_blocking=*/false, /*copy=*/true);
 }
 
-// Sets the number of LibTorch's threads too. Raises if there is no such device.
+// Sets the number of LibTorch's threads too. Throws DeviceFailure if LibTorch cannot use the device.
 at::Device open_device(TorchDevice device, int threads);
+
+// The engine does not know LibTorch's exceptions, so none may leave the module.
+DeviceFailure failure_of_torch(const c10::Error& error);
+template <class Run>
+auto with_torch(Run run) {
+  try {
+    return run();
+  } catch (const c10::Error& error) {
+    throw failure_of_torch(error);
+  }
+}
 
 // Some graphs as one, whose components they are. Each member is the field of Features with its name.
 struct GraphBatch {

@@ -1,23 +1,29 @@
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <functional>
+#include <mutex>
 
 #include "gpu/host/device.hpp"
 
 namespace ged::gpu {
 
 // Host threads with two streams each: a thread packs or unpacks a batch for one while the other is at work.
+// A second caller gets each lane as soon as the first is done with it, so the device does not drain between calls.
 class Lanes {
  public:
   // Takes smaller buffers, and then fewer, until the device has room for them.
   Lanes(Device& device, const Options& options);
 
-  int device_bytes() const { return device_bytes_; }
+  // A stream's device memory holds a batch, and after it the workspace.
+  int batch_bytes() const { return workspace().offset; }
+  Place<unsigned char> workspace() const;
   int staging_bytes() const { return device_bytes_ / kDeviceToStaging; }
-  int streams() const { return count_of(streams_); }
+  int streams() const { return 2 * count_of(lanes_); }
 
   // Called with stage 0, 1, ... for a batch, each time after the commands of the stage before are done.
-  // Returns false when the batch is finished.
+  // Returns false when the batch is finished. Once a call has thrown, all calls throw the same.
   using Step = std::function<bool(int batch, int stage, Stream& stream)>;
   void run_batches(int batches, const Step& step) const;
 
@@ -27,11 +33,20 @@ class Lanes {
  private:
   static constexpr int kDeviceToStaging = 8;
 
-  bool open_streams(Device& device, int count);
+  struct Lane {
+    std::mutex mutex;
+    std::unique_ptr<Stream> streams[2];
+  };
+
+  bool open_lanes(Device& device, int count);
+  void run_lane(Lane& lane, int batches, std::atomic<int>& next_batch, const Step& step) const;
+  void rethrow_failure() const;
 
   int threads_;
   int device_bytes_;
-  std::vector<std::unique_ptr<Stream>> streams_;
+  mutable std::deque<Lane> lanes_;
+  mutable std::mutex failure_mutex_;
+  mutable std::exception_ptr failure_;
 };
 
 }  // namespace ged::gpu

@@ -1,0 +1,164 @@
+#include "engine/pair_lists.hpp"
+
+namespace ged::engine {
+namespace {
+
+using job::kMostChunkRows;
+
+constexpr std::string_view kNullId = "\\N";
+
+// All the rows of an input, by number. The function that submitted the job has bounded their size.
+class WholeInput {
+ public:
+  WholeInput(Job& job, Input input, int columns) {
+    chunks_.reserve(job.chunk_count(input));
+    for (int64_t number = 0; number < job.chunk_count(input); ++number) {
+      const Chunk& chunk = chunks_.emplace_back(job.read(input, number, columns));
+      for (int row = 0; row < chunk.row_count(); ++row) rows_.push_back(&chunk.at(row, 0));
+    }
+  }
+
+  // The row's fields.
+  const job::Field* operator[](uint32_t row) const {
+    if (row >= rows_.size()) job::refuse_chunk();
+    return rows_[row];
+  }
+
+ private:
+  std::vector<Chunk> chunks_;
+  std::vector<const job::Field*> rows_;
+};
+
+void list_given_pairs(Job& job, const PairSink& sink) {
+  const int64_t resumed_at = job.checkpoint();
+  const int64_t chunks = job.chunk_count(Input::left);
+  const auto shared = std::make_shared<const WholeInput>(job, Input::right, 1);
+  const auto graph_in = [&](const job::Field& field) {
+    const std::optional<uint32_t> row = field ? job::referenced_row(*field) : std::nullopt;
+    return row ? *(*shared)[*row] : field;
+  };
+  for (int64_t number = resumed_at / kMostChunkRows; number < chunks; ++number) {
+    const auto both =
+        std::make_shared<std::pair<Chunk, decltype(shared)>>(job.read(Input::left, number, 3), shared);
+    const std::shared_ptr<const void> owner = both;
+    const Chunk& chunk = both->first;
+    const int64_t start = number * kMostChunkRows;
+    const int rows = chunk.row_count();
+    for (int row = static_cast<int>(std::max<int64_t>(resumed_at - start, 0)); row < rows; ++row) {
+      sink({chunk.at(row, 0).value(), std::nullopt, graph_in(chunk.at(row, 1)), graph_in(chunk.at(row, 2))},
+           {owner, chunk.byte_count() / rows, start + row + 1, (number + (row + 1.0) / rows) / chunks});
+    }
+  }
+}
+
+void list_pairs_by_id(Job& job, const PairSink& sink) {
+  const auto sides = std::make_shared<std::vector<WholeInput>>();
+  sides->emplace_back(job, Input::left, 2);
+  if (!job.settings().is_self_join) sides->emplace_back(job, Input::right, 2);
+  const std::shared_ptr<const void> owner = sides;
+  static constexpr job::Field kNullFields[] = {kNullId, std::nullopt};
+  const auto row_of = [](const WholeInput& side, uint32_t row) {
+    return row == job::kNullRow ? kNullFields : side[row];
+  };
+
+  const auto total = static_cast<double>(job.row_count(Input::pairs));
+  int64_t position = job.checkpoint();
+  for (int64_t number = position / job::kChunkPairs; number < job.chunk_count(Input::pairs); ++number) {
+    const std::vector<job::NumberedPair> pairs = job.read_pairs(number);
+    for (size_t i = position - number * job::kChunkPairs; i < pairs.size(); ++i) {
+      const job::Field* left = row_of(sides->front(), pairs[i].left);
+      const job::Field* right = row_of(sides->back(), pairs[i].right);
+      ++position;
+      sink({left[0].value(), right[0], left[1], right[1]},
+           {owner, 0, position, static_cast<double>(position) / total});
+    }
+  }
+}
+
+// Each left chunk meets each right chunk in turn, so neither input need fit in memory, and a graph is used again
+// while it is still cached.
+class AllPairs {
+ public:
+  AllPairs(Job& job, const PairSink& sink)
+      : job_(job),
+        sink_(sink),
+        is_triangular_(job.settings().is_self_join),
+        right_input_(is_triangular_ ? Input::left : Input::right),
+        right_chunks_(job.chunk_count(right_input_)),
+        resumed_at_(job.checkpoint()) {}
+
+  void list() {
+    const int64_t left_chunks = right_chunks_ == 0 ? 0 : job_.chunk_count(Input::left);
+    for (int64_t i = 0; i < left_chunks; ++i) {
+      if ((i + 1) * right_chunks_ * kCellPositions <= resumed_at_) continue;
+      const auto left = std::make_shared<const Chunk>(job_.read(Input::left, i, 2));
+      for (int64_t k = is_triangular_ ? i : 0; k < right_chunks_; ++k) {
+        const int64_t start = (i * right_chunks_ + k) * kCellPositions;
+        if (start + kCellPositions <= resumed_at_) continue;
+        list_cell(std::make_shared<const Cell>(Cell{left, job_.read(right_input_, k, 2)}), i, k, start);
+      }
+    }
+  }
+
+ private:
+  struct Cell {
+    std::shared_ptr<const Chunk> left;
+    Chunk right;
+  };
+  static constexpr int64_t kCellPositions = int64_t{kMostChunkRows} * kMostChunkRows;
+
+  // The share of the pairs that come before a cell, and the cell's own, if the chunks before the last are equal.
+  std::pair<double, double> shares_of(const Cell& cell, int64_t i, int64_t k) const {
+    const auto span_of = [&](Input input, const Chunk& chunk, int64_t number) {
+      const double length = chunk.row_count() / static_cast<double>(job_.row_count(input));
+      return std::pair(std::min(number + 1 == job_.chunk_count(input) ? 1 : number * length, 1 - length), length);
+    };
+    const auto [above, height] = span_of(Input::left, *cell.left, i);
+    const auto [before, width] = span_of(right_input_, cell.right, k);
+    if (!is_triangular_) return {above + height * before, height * width};
+    const double rows_done = above * (2 - above);
+    if (i == k) return {rows_done, height * height};
+    return {rows_done + height * (2 * (before - above) - height), 2 * height * width};
+  }
+
+  void list_cell(const std::shared_ptr<const Cell>& cell, int64_t i, int64_t k, int64_t start) {
+    const std::shared_ptr<const void> owner = cell;
+    const Chunk& left = *cell->left;
+    const Chunk& right = cell->right;
+    const bool is_diagonal = is_triangular_ && i == k;
+    const size_t bytes = (left.byte_count() + right.byte_count()) / (left.row_count() * right.row_count());
+    const auto [share_before, share] = shares_of(*cell, i, k);
+    for (int row = 0; row < left.row_count(); ++row) {
+      const double rows_done = (row + 0.5) / left.row_count();
+      const double progress = share_before + share * (is_diagonal ? rows_done * (2 - rows_done) : rows_done);
+      for (int column = is_diagonal ? row + 1 : 0; column < right.row_count(); ++column) {
+        const int64_t checkpoint = start + row * kMostChunkRows + column + 1;
+        if (checkpoint <= resumed_at_) continue;
+        sink_({left.at(row, 0).value(), right.at(column, 0), left.at(row, 1), right.at(column, 1)},
+              {owner, bytes, checkpoint, progress});
+      }
+    }
+  }
+
+  Job& job_;
+  const PairSink& sink_;
+  const bool is_triangular_;
+  const Input right_input_;
+  const int64_t right_chunks_;
+  const int64_t resumed_at_;
+};
+
+}  // namespace
+
+void list_pairs(Job& job, const PairSink& sink) {
+  switch (job.settings().pair_list) {
+    case job::PairList::given:
+      return list_given_pairs(job, sink);
+    case job::PairList::by_id:
+      return list_pairs_by_id(job, sink);
+    case job::PairList::all:
+      return AllPairs(job, sink).list();
+  }
+}
+
+}  // namespace ged::engine
