@@ -71,13 +71,12 @@ ged::Task& load_task(ged::TaskName task) {
   const std::string path = path_of_module(task.module);
   void* library = dlopen(path.c_str(), RTLD_NOW);
   void* function = library == nullptr ? nullptr : dlsym(library, task.function);
-  if (function == nullptr) {
-    call_server([&] {
-      ereport(ERROR, errcode(ERRCODE_UNDEFINED_FILE),
-              errmsg("could not load library \"%s\": %s", path.c_str(), dlerror()));
-    });
-  }
-  return *reinterpret_cast<ged::Task*>(function);
+  if (function != nullptr) return *reinterpret_cast<ged::Task*>(function);
+  call_server([&] {
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_FILE),
+            errmsg("could not load library \"%s\": %s", path.c_str(), dlerror()));
+  });
+  pg_unreachable();
 }
 
 std::string run_here(ged::Task& task, std::string_view request) {
