@@ -11,6 +11,7 @@
 #include "core/formats/smi.hpp"
 #include "core/formats/xml.hpp"
 #include "core/graph/codec.hpp"
+#include "core/graph/folding.hpp"
 #include "core/graph/json.hpp"
 #include "model_store/model.hpp"
 
@@ -35,8 +36,12 @@ void check_error(const Error& error) {
 }
 
 void check_graph(const Graph& graph) {
-  without_error(
-      [&] { require(std::is_eq(compare(graph, decode_untrusted(encode(graph)))), "a graph can be stored"); });
+  without_error([&] {
+    require(encode(decode_untrusted(encode(graph))) == encode(graph), "a graph can be stored");
+    Graph folded;
+    fold(graph, all_attributes_of(graph), folded);
+    require(folded.is_simple() && folded.node_count() == graph.node_count(), "a graph can be folded");
+  });
 }
 
 bool is_utf8(const std::string& text) { return std::mbstowcs(nullptr, text.c_str(), 0) != static_cast<size_t>(-1); }
@@ -64,12 +69,19 @@ void fuzz_graph_text(std::string_view input) {
   const Graph graph = parse_json(input);
   check_graph(graph);
   without_error([&] {
-    require(std::is_eq(compare(graph, parse_json(format_json(graph, input.size() % 2 == 0)))), "output reads back");
+    require(encode(parse_json(format_json(graph, input.size() % 2 == 0))) == encode(graph), "output reads back");
   });
 }
 
 void fuzz_graph_binary(std::string_view input) {
-  require(encode(decode_untrusted(input)) == input, "a graph has one encoding");
+  // Damaged bytes from a page are decoded without being rebuilt.
+  Graph stored;
+  decode(input, stored);
+  Graph folded;
+  fold(stored, {{"a", "x"}, {"w"}}, folded);
+  const Graph graph = decode_untrusted(input);
+  require(encode(graph) == input, "a graph has one encoding");
+  check_graph(graph);
 }
 
 void fuzz_costs(std::string_view input) {
@@ -97,14 +109,15 @@ template <auto Parse>
 void fuzz_xml(std::string_view input) {
   const size_t choice = input.size();
   check_graph(Parse(input, {choice % 3 == 0 ? "id" : "label", choice % 5 == 0 ? "weight" : "label", choice % 4 != 0,
-                            choice % 7 != 0})
+                            choice % 7 != 0, choice % 2 == 0})
                   .graph);
 }
 
 void fuzz_gspan(std::string_view input) {
-  for_each_gspan_record(input, checking_records(input, [](const Record& record) {
-                          check_graph(parse_gspan_record(record, {record.line % 2 == 1, record.line % 3 == 1}));
-                        }));
+  for_each_gspan_record(
+      input, checking_records(input, [](const Record& record) {
+        check_graph(parse_gspan_record(record, {record.line % 2 == 1, record.line % 3 == 1, record.line % 5 < 2}));
+      }));
 }
 
 void fuzz_smi(std::string_view input) {

@@ -35,6 +35,17 @@ def test_graphs(db):
     assert text.getvalue() == sample("graphs-1.tsv")
 
 
+def test_graphs_of_format_2(db):
+    db.rows("CREATE TEMP TABLE rich (g graph, hash uuid)")
+    copy_in(db, "rich", "graphs-2.copy", "BINARY")
+    text = io.BytesIO()
+    db.cursor.copy_expert("COPY rich (g) TO STDOUT", text)
+    assert text.getvalue() == sample("graphs-2.tsv")
+    assert db.value("SELECT bool_and(g::text::graph = g) FROM rich")
+    # Users store hashes. Only the numbering of larger graphs is up to nauty.
+    assert db.value("SELECT bool_and(graph_hash(g) = hash) FROM rich WHERE graph_node_count(g) <= 2")
+
+
 def test_index(cluster, db):
     """The sample takes the place of an index of the same rows.
 

@@ -74,6 +74,24 @@ def test_calls_of_jobs_and_their_grants_survive_an_update(cluster, db):
     assert old.column("SELECT cardinality(proacl) FROM pg_proc WHERE proname ~ '^ged_(join|score)'") == [1, 1, 1]
 
 
+def test_hash_indexes_and_partitions_survive_the_new_graph_hash(cluster, db):
+    old = new_database(cluster, db, "hashed")
+    old.rows("CREATE EXTENSION pg_ged VERSION '0.2.0'")
+    load_compounds(old, "compounds")
+    old.rows("""CREATE TABLE parts (g graph) PARTITION BY HASH (g);
+                CREATE TABLE even PARTITION OF parts FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+                CREATE TABLE odd PARTITION OF parts FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+                CREATE INDEX ON parts USING hash (g); INSERT INTO parts SELECT DISTINCT g FROM compounds;
+                CREATE VIEW hashes AS SELECT graph_hash(g) FROM compounds ORDER BY id; SET enable_seqscan = off""")
+    found = "SELECT bool_and((SELECT count(*) FROM parts p WHERE p.g = c.g) = 1) FROM compounds c"
+    hashes = old.column("TABLE hashes")
+    # The old catalog has fewer columns and options.
+    assert old.rows("""SELECT * FROM graph_nodes(graph_from_arrays('{C}', '{7}', '{7}', node_ids => '{7}'))""") == [(0, "C")]
+    old.rows("ALTER EXTENSION pg_ged UPDATE")
+    assert old.value(found) and old.column("TABLE hashes") == hashes
+    assert old.value("SELECT pg_typeof(graph_hash('C'))") == "uuid"
+
+
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_dump_and_restore(cluster, db, tmp_path, jobs):
     source, copy = new_database(cluster, db, f"source{jobs}"), new_database(cluster, db, f"copy{jobs}")

@@ -63,7 +63,8 @@ void ColumnLayout::build(const Graph& graph) {
   for (const Edge& edge : graph.edges) {
     int slot = 0;
     while (partner_of(slot, edge.low) != edge.high) ++slot;
-    labels[slot * lanes + edge.low] = labels[slot * lanes + edge.high] = static_cast<int16_t>(edge.label);
+    labels[slot * lanes + edge.low] = static_cast<int16_t>(edge.label);
+    labels[slot * lanes + edge.high] = static_cast<int16_t>(graph.mirror_of(edge.label));
   }
 }
 

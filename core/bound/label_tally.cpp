@@ -14,8 +14,8 @@ void Tallies::reset(const Problem& problem) {
   edges.reset(problem.edges, problem.columns->edge_names.size());
   for (const int label : problem.rows->labels) nodes.count_row(label, 1);
   for (const int label : problem.columns->labels) nodes.count_column(label, 1);
-  for (const Edge& edge : problem.rows->edges) edges.count_row(edge.label, 1);
-  for (const Edge& edge : problem.columns->edges) edges.count_column(edge.label, 1);
+  for (const Edge& edge : problem.rows->edges) edges.count_row(problem.rows->unoriented(edge.label), 1);
+  for (const Edge& edge : problem.columns->edges) edges.count_column(problem.columns->unoriented(edge.label), 1);
 }
 
 // A pair of nodes keeps at most the smaller of its degrees, and pairing by sorted degree keeps the most:

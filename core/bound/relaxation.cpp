@@ -62,7 +62,9 @@ void Relaxation<Lane>::choose_scale() {
   const Cost most_node = problem.nodes.most_saving() - node_offset_;
   const Cost most_edge = has_edges ? problem.edges.most_saving() : 0;
   const int prices = problem.rows->max_degree + dual_.slots;
-  const auto most_profit = [&] { return shifted_up(most_node, shift_) + prices * shifted_up(most_edge, shift_); };
+  const auto most_profit = [&] {
+    return shifted_up(in_steps(most_node), shift_) + prices * shifted_up(in_steps(most_edge), shift_);
+  };
 
   shift_ = 0;
   const int64_t unscaled = std::max<int64_t>(most_profit(), 1);
@@ -81,6 +83,7 @@ void Relaxation<Lane>::choose_scale() {
 // A pair that loses more than all its edges could gain is in no best mapping.
 template <class Lane>
 Lane Relaxation<Lane>::to_lane(Cost gain) const {
+  gain = in_steps(gain);
   if (gain < 0 && (-gain >> std::max(0, -shift_)) > (dual_.ceiling >> std::max(0, shift_)))
     return dual_.forbidden();
   return static_cast<Lane>(shifted_up(gain, shift_));
@@ -186,12 +189,12 @@ int64_t Relaxation<Lane>::resume(const Schedule& schedule) {
 
 template <class Lane>
 Cost Relaxation<Lane>::least_cost(int64_t bound) const {
-  return base_cost_ + shifted_up(-bound, -shift_);
+  return base_cost_ + problem_->step * shifted_up(-bound, -shift_);
 }
 
 template <class Lane>
 int64_t Relaxation<Lane>::bound_to_beat(Cost cost) const {
-  return shifted_up(std::max<Cost>(0, base_cost_ - cost + 1), shift_);
+  return shifted_up(in_steps(std::max<Cost>(0, base_cost_ - cost + 1) + problem_->step - 1), shift_);
 }
 
 template class Relaxation<int16_t>;

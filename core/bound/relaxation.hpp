@@ -29,7 +29,7 @@ class Relaxation {
   int64_t bound_to_beat(Cost cost) const;
 
   // The costs that one step of a lane stands for, rounded up: 1 if no gain was rounded.
-  Cost resolution() const { return shift_ >= 0 ? 1 : Cost{1} << -shift_; }
+  Cost resolution() const { return shift_ >= 0 ? 1 : problem_->step << -shift_; }
   // What least_cost() has already credited to each row of the smaller graph.
   Cost node_offset() const { return node_offset_; }
   Lane typical_gain() const { return typical_gain_; }
@@ -40,6 +40,7 @@ class Relaxation {
   void lay_out(const ColumnLayout& layout);
   void fill_gains(const ColumnLayout& layout);
   void order_sweep();
+  Cost in_steps(Cost gain) const { return problem_->step == 1 ? gain : gain / problem_->step; }
   Lane to_lane(Cost gain) const;
 
   const Problem* problem_ = nullptr;
@@ -49,7 +50,7 @@ class Relaxation {
   Block<Lane>* edge_gain_ = nullptr;
   Block<Lane>* table_ = nullptr;
 
-  // A lane holds gain * 2^shift_. Node gains are lowered by node_offset_ first.
+  // A lane holds gain / step * 2^shift_. Node gains are lowered by node_offset_ first.
   int shift_ = 0;
   Cost node_offset_ = 0;
   Cost base_cost_ = 0;

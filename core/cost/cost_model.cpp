@@ -17,6 +17,9 @@ constexpr double kMostSteps = 2e12;
 constexpr double kLargestCost = 1e12;
 constexpr int kMostDecimals = 22;  // 10^22 is the last power of ten that a double holds exactly
 constexpr double kRoundingAllowed = 1e-6;
+// Attributes are priced to this many decimals at least, and else to this many fewer than labels are.
+constexpr int kLeastAttributeDecimals = 6;
+constexpr int kSpareAttributeDecimals = 4;
 
 double power_of_ten(int exponent) {
   double power = 1;
@@ -25,6 +28,11 @@ double power_of_ten(int exponent) {
 }
 
 std::string show(double number) { return (std::ostringstream() << number).str(); }
+
+void check_size(double cost) {
+  if (cost <= kLargestCost) return;
+  throw Error(ErrorKind::limit_exceeded, "cost " + show(cost) + " is above the limit of " + show(kLargestCost));
+}
 
 template <class Visit>
 void for_each_cost(const RealCosts& costs, Visit visit) {
@@ -40,22 +48,30 @@ void for_each_cost(const RealCosts& costs, Visit visit) {
 
 }  // namespace
 
+AttributeNames RealCosts::attribute_names() const {
+  AttributeNames names;
+  for (const auto& [name, weight] : nodes.attributes) names.nodes.push_back(name);
+  for (const auto& [name, weight] : edges.attributes) names.edges.push_back(name);
+  return names;
+}
+
 double checked_largest(const RealCosts& costs) {
   double largest = 0;
   for_each_cost(costs, [&](double cost) { largest = std::max(largest, cost); });
-  if (largest > kLargestCost) {
-    throw Error(ErrorKind::limit_exceeded,
-                "cost " + show(largest) + " is above the limit of " + show(kLargestCost));
+  check_size(largest);
+  for (const EditCosts<double>* of_kind : {&costs.nodes, &costs.edges}) {
+    for (const auto& [name, weight] : of_kind->attributes) check_size(weight);
   }
   return largest;
 }
 
-CostModel::CostModel(RealCosts given) : given_(std::move(given)) {
+CostModel::CostModel(RealCosts given) : given_(std::move(given)), attributes_(given_.attribute_names()) {
   const auto for_all = [&](auto visit) { for_each_cost(given_, visit); };
   const double largest = checked_largest(given_);
   double smallest = largest;
   for_all([&](double cost) { smallest = std::min(smallest, cost); });
-  while (decimals_ < kMostDecimals && largest * power_of_ten(decimals_ + 1) <= kMostSteps) ++decimals_;
+  const double top = largest == 0 && !attributes_.empty() ? 1 : largest;
+  while (decimals_ < kMostDecimals && top * power_of_ten(decimals_ + 1) <= kMostSteps) ++decimals_;
 
   const double scale = scale_ = power_of_ten(decimals_);
   const auto to_steps = [&](double cost) {
@@ -72,6 +88,7 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)) {
   Cost divisor = 0;
   for_all([&](double cost) { divisor = std::gcd(divisor, to_steps(cost)); });
   step_ = std::max<Cost>(divisor, 1);
+  if (!attributes_.empty()) refine_unit_for_attributes(largest);
 
   const auto to_units = [&](double cost) { return to_steps(cost) / step_; };
   nodes_ = convert_each<Cost>(given_.nodes, to_units);
@@ -86,10 +103,25 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)) {
   const auto quartile = positive.begin() + std::ssize(positive) / 4;
   std::ranges::nth_element(positive, quartile);
   small_cost_ = positive.empty() ? 1 : to_units(*quartile);
-  uniform_ = cheapest_edit_ == 1 && to_units(largest) == 1;
+  uniform_ = cheapest_edit_ == 1 && to_units(largest) == 1 && attributes_.empty();
 }
 
-double CostModel::long_distance(Cost steps) const {
+void CostModel::refine_unit_for_attributes(double largest) {
+  if (decimals_ < kLeastAttributeDecimals) {
+    throw Error(ErrorKind::limit_exceeded, "attributes are too fine to add up beside cost " + show(largest),
+                "They are priced to a millionth, so no cost beside them may be above 2000000.");
+  }
+  const double coarsest = power_of_ten(std::min(decimals_ - kLeastAttributeDecimals, kSpareAttributeDecimals));
+  const Cost finer = std::gcd(step_, static_cast<Cost>(coarsest));
+  label_step_ = step_ / finer;
+  step_ = finer;
+  const double units = scale_ / static_cast<double>(step_);
+  for (const auto& [name, weight] : given_.nodes.attributes) node_weights_.push_back(weight * units);
+  for (const auto& [name, weight] : given_.edges.attributes) edge_weights_.push_back(weight * units);
+}
+
+double CostModel::long_distance(Cost cost) const {
+  __int128 steps = static_cast<__int128>(cost) * step_;
   // Dropping trailing zeros first keeps the numerator within a double's 53 bits.
   int decimals = decimals_;
   for (; decimals > 0 && steps % 10 == 0; --decimals) steps /= 10;

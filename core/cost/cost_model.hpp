@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "core/cost/cost_classes.hpp"
+#include "core/graph/folding.hpp"
 #include "core/interrupt.hpp"
 
 namespace ged {
@@ -17,6 +18,9 @@ using Cost = int64_t;
 
 // Above the cost of any edit path, with room to add one more.
 inline constexpr Cost kInfiniteCost = Cost{1} << 61;
+
+// What a substitution is priced at if its attributes are further apart than that.
+inline constexpr Cost kDearestSubstitution = Cost{1} << 48;
 
 // The costs of editing nodes, or of editing edges.
 template <class Number>
@@ -31,8 +35,10 @@ struct EditCosts {
   Number del = 1;
   Number ins = 1;
   std::map<std::string, ForLabel, std::less<>> labels;
+  std::map<std::string, Number, std::less<>> attributes = {};  // their weights
 };
 
+// All but the weights of attributes.
 template <class To, class From, class Convert>
 EditCosts<To> convert_each(const EditCosts<From>& from, Convert convert) {
   EditCosts<To> to{convert(from.sub), convert(from.del), convert(from.ins), {}};
@@ -54,6 +60,8 @@ EditCosts<To> convert_each(const EditCosts<From>& from, Convert convert) {
 struct RealCosts {
   EditCosts<double> nodes;
   EditCosts<double> edges;
+
+  AttributeNames attribute_names() const;
 };
 
 // Refuses a cost that is too large to add up, and returns the largest.
@@ -69,6 +77,12 @@ class CostModel {
   const RealCosts& given() const { return given_; }
   const EditCosts<Cost>& nodes() const { return nodes_; }
   const EditCosts<Cost>& edges() const { return edges_; }
+  // The attributes that the costs name, and their weights in units, in the same order.
+  const AttributeNames& attributes() const { return attributes_; }
+  std::span<const double> node_weights() const { return node_weights_; }
+  std::span<const double> edge_weights() const { return edge_weights_; }
+  // Every cost of a label is a multiple of this. It is 1 unless attributes call for a finer unit.
+  Cost label_step() const { return label_step_; }
 
   static constexpr int kMostNodeClasses = 64;
   static constexpr int kMostEdgeClasses = 8;
@@ -76,8 +90,8 @@ class CostModel {
   const CostClasses& edge_classes() const { return edge_classes_; }
 
   double to_distance(Cost cost) const {
-    const Cost steps = cost * step_;
-    return steps < Cost{1} << 53 ? static_cast<double>(steps) / scale_ : long_distance(steps);
+    const double steps = static_cast<double>(cost) * static_cast<double>(step_);
+    return steps < 0x1p53 ? steps / scale_ : long_distance(cost);
   }
   // The greatest cost whose distance is at most the one given; -1 if that is negative.
   Cost greatest_within(double distance) const;
@@ -91,13 +105,17 @@ class CostModel {
   bool is_unit() const { return uniform_ && to_distance(1) == 1; }
 
  private:
-  double long_distance(Cost steps) const;
+  double long_distance(Cost cost) const;
+  void refine_unit_for_attributes(double largest);
 
   RealCosts given_;
   EditCosts<Cost> nodes_;
   EditCosts<Cost> edges_;
   CostClasses node_classes_;
   CostClasses edge_classes_;
+  AttributeNames attributes_;
+  std::vector<double> node_weights_, edge_weights_;
+  Cost label_step_ = 1;
   // The unit is step_ * 10^-decimals_.
   Cost step_ = 1;
   int decimals_ = 0;

@@ -64,6 +64,7 @@ void write_costs_of_kind(const EditCosts<double>& costs, const std::string& pref
   into[prefix + "sub"] = costs.sub;
   into[prefix + "del"] = costs.del;
   into[prefix + "ins"] = costs.ins;
+  for (const auto& [name, weight] : costs.attributes) into[prefix + "attributes"][name] = weight;
   for (const auto& [label, given] : costs.labels) {
     poll();
     nlohmann::json entry;
@@ -79,13 +80,17 @@ void write_costs_of_kind(const EditCosts<double>& costs, const std::string& pref
 
 }  // namespace
 
+bool CostsReader::is_among_attributes() const { return !keys_.empty() && keys_[0].ends_with("attributes"); }
+
 bool CostsReader::expects_number() const {
-  if (keys_.size() == kOfKind) return !keys_.back().ends_with("labels");
+  if (keys_.size() == kOfKind) return !keys_.back().ends_with("labels") && !is_among_attributes();
+  if (is_among_attributes()) return true;
   return keys_.size() == kOfEdit ? keys_.back() != "sub" : keys_.size() == kOfOtherLabel;
 }
 
 std::string CostsReader::place() const {
   if (keys_.size() <= kOfKind) return keys_.empty() ? "the argument" : keys_[0];
+  if (is_among_attributes()) return "the weight of attribute " + quote(keys_[1]);
   return (keys_.size() == kOfLabel ? "the entry" : quote(keys_[2])) + " of label " + quote(keys_[1]);
 }
 
@@ -103,10 +108,11 @@ void CostsReader::key(std::string_view name) {
   keys_.back() = name;
   if (keys_.size() == kOfKind) {
     const std::string_view edit = name.starts_with("node_") || name.starts_with("edge_") ? name.substr(5) : "";
-    if (edit == "labels" || is_edit_name(edit)) return;
+    if (edit == "labels" || edit == "attributes" || is_edit_name(edit)) return;
     refuse_costs(
         "unknown key " + quote(name),
-        "The keys are node_sub, node_del, node_ins, edge_sub, edge_del, edge_ins, node_labels and edge_labels.");
+        "The keys are node_sub, node_del, node_ins, edge_sub, edge_del, edge_ins, node_labels, edge_labels, "
+        "node_attributes and edge_attributes.");
   }
   if (keys_.size() == kOfEdit && !is_edit_name(name)) {
     refuse_costs("unknown key " + place(), "A label's keys are del, ins and sub.");
@@ -120,6 +126,8 @@ void CostsReader::number(double cost) {
   const std::string& name = keys_.back();
   if (keys_.size() == kOfKind) {
     (name.ends_with("sub") ? costs.sub : name.ends_with("del") ? costs.del : costs.ins) = cost;
+  } else if (is_among_attributes()) {
+    costs.attributes[name] = cost;
   } else if (keys_.size() == kOfEdit) {
     (name == "del" ? costs.labels[keys_[1]].del : costs.labels[keys_[1]].ins) = cost;
   } else {

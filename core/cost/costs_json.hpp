@@ -29,6 +29,7 @@ class CostsReader {
   RealCosts finish() { return std::move(costs_); }
 
  private:
+  bool is_among_attributes() const;
   bool expects_number() const;
   std::string place() const;
 

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "core/graph/builder.hpp"
+#include "core/cost/element_costs.hpp"
+#include "core/error.hpp"
 #include "core/interrupt.hpp"
 
 namespace ged {
@@ -15,12 +16,16 @@ constexpr std::array<std::string_view, 6> kEditNames{"edge_del", "node_del", "no
 class PathWriter {
  public:
   PathWriter(const Problem& problem, const Mapping& mapping)
-      : problem_(problem), a_(*problem.rows), b_(*problem.columns), mapping_(mapping) {
+      : a_(*problem.rows), b_(*problem.columns), mapping_(mapping) {
     invert(mapping, b_.node_count(), inverse_);
+    a_elements_.take_elements(a_, problem.costs->attributes());
+    b_elements_.take_elements(b_, problem.costs->attributes());
+    costs_.bind(a_elements_, b_elements_, *problem.costs, false);
   }
 
   std::vector<Edit> write() {
     path_.reserve(a_.edges.size() + b_.edges.size() + mapping_.size() + inverse_.size());
+    match_edges();
     delete_edges();
     edit_nodes();
     relabel_edges();
@@ -29,78 +34,86 @@ class PathWriter {
   }
 
  private:
-  // An edge that costs more to relabel than to delete and insert is not kept.
-  bool is_kept(int a_label, int b_label) const {
-    return a_label != kNone && b_label != kNone && problem_.edges.saving(a_label, b_label) >= 0;
-  }
-  int image_label(const Edge& edge) const {
-    poll();
-    return mapping_[edge.low] == kNone ? kNone : b_.edge_between(mapping_[edge.low], mapping_[edge.high]);
+  void match_edges() {
+    for (const Edge& edge : a_.edges) {
+      poll();
+      const int image = b_.find_edge(mapping_[edge.source()], mapping_[edge.target()]);
+      edge_images_.push_back(costs_.keeps_edge(count_of(edge_images_), image) ? image : kNone);
+    }
   }
 
   void delete_edges() {
-    for (const Edge& edge : a_.edges) {
-      if (is_kept(edge.label, image_label(edge))) continue;
+    for (int number = 0; number < a_.edge_count(); ++number) {
+      if (edge_images_[number] != kNone) continue;
+      const Edge& edge = a_.edges[number];
       path_.push_back({EditKind::edge_del,
-                       edge.low,
-                       edge.high,
+                       edge.source(),
+                       edge.target(),
                        kNone,
                        kNone,
                        a_.edge_names[edge.label],
                        {},
-                       problem_.edges.del(edge.label)});
+                       costs_.edges.del(number)});
     }
   }
 
   void edit_nodes() {
     for (int u = 0; u < a_.node_count(); ++u) {
       if (mapping_[u] != kNone) continue;
-      path_.push_back(
-          {EditKind::node_del, u, kNone, kNone, kNone, a_.name_of(u), {}, problem_.nodes.del(a_.labels[u])});
+      path_.push_back({EditKind::node_del, u, kNone, kNone, kNone, a_.name_of(u), {}, costs_.nodes.del(u)});
     }
     for (int u = 0; u < a_.node_count(); ++u) {
       const int v = mapping_[u];
-      if (v == kNone || a_.name_of(u) == b_.name_of(v)) continue;
-      path_.push_back({EditKind::node_sub, u, kNone, v, kNone, a_.name_of(u), b_.name_of(v),
-                       problem_.nodes.sub(a_.labels[u], b_.labels[v])});
+      if (v == kNone) continue;
+      const Cost cost = costs_.nodes.sub(u, v);
+      check_priced(cost);
+      if (cost == 0 && costs_.nodes.have_one_label(u, v)) continue;
+      path_.push_back({EditKind::node_sub, u, kNone, v, kNone, a_.name_of(u), b_.name_of(v), cost});
     }
     for (int v = 0; v < b_.node_count(); ++v) {
       if (inverse_[v] != kNone) continue;
-      path_.push_back(
-          {EditKind::node_ins, kNone, kNone, v, kNone, {}, b_.name_of(v), problem_.nodes.ins(b_.labels[v])});
+      path_.push_back({EditKind::node_ins, kNone, kNone, v, kNone, {}, b_.name_of(v), costs_.nodes.ins(v)});
     }
   }
 
   void relabel_edges() {
-    for (const Edge& edge : a_.edges) {
-      const int label = image_label(edge);
-      if (!is_kept(edge.label, label) || problem_.edges.counterpart(edge.label) == label) continue;
-      path_.push_back({EditKind::edge_sub, edge.low, edge.high, mapping_[edge.low], mapping_[edge.high],
-                       a_.edge_names[edge.label], b_.edge_names[label], problem_.edges.sub(edge.label, label)});
+    for (int number = 0; number < a_.edge_count(); ++number) {
+      poll();
+      const int image = edge_images_[number];
+      if (image == kNone) continue;
+      const Cost cost = costs_.edges.sub(number, image);
+      if (cost == 0 && costs_.edges.have_one_label(number, image)) continue;
+      const Edge& edge = a_.edges[number];
+      path_.push_back({EditKind::edge_sub, edge.source(), edge.target(), mapping_[edge.source()],
+                       mapping_[edge.target()], a_.edge_names[edge.label], b_.edge_names[b_.edges[image].label],
+                       cost});
     }
   }
 
   void insert_edges() {
-    for (const Edge& edge : b_.edges) {
-      poll();
-      const int source = inverse_[edge.low];
-      if (source != kNone && is_kept(a_.edge_between(source, inverse_[edge.high]), edge.label)) continue;
+    Mapping sources;
+    invert(edge_images_, b_.edge_count(), sources);
+    for (int number = 0; number < b_.edge_count(); ++number) {
+      if (sources[number] != kNone) continue;
+      const Edge& edge = b_.edges[number];
       path_.push_back({EditKind::edge_ins,
                        kNone,
                        kNone,
-                       edge.low,
-                       edge.high,
+                       edge.source(),
+                       edge.target(),
                        {},
                        b_.edge_names[edge.label],
-                       problem_.edges.ins(edge.label)});
+                       costs_.edges.ins(number)});
     }
   }
 
-  const Problem& problem_;
   const Graph& a_;
   const Graph& b_;
   const Mapping& mapping_;
   Mapping inverse_;
+  Mapping edge_images_;  // of the edges that are kept or relabelled
+  Folding a_elements_, b_elements_;
+  PairOfElements costs_;
   std::vector<Edit> path_;
 };
 
@@ -132,48 +145,10 @@ std::vector<Edit> edit_path(const Problem& problem, const Mapping& mapping) {
   return PathWriter(problem, mapping).write();
 }
 
-Graph apply_edits(const Problem& problem, const Mapping& mapping, size_t steps) {
-  const Graph& a = *problem.rows;
-  std::vector<Edit> path = edit_path(problem, mapping);
-  path.resize(std::min(steps, path.size()));
-
-  // Working numbers: a's nodes, then the inserted ones. An empty label is a deleted node or edge.
-  std::vector<std::optional<std::string_view>> nodes;
-  std::vector<std::optional<std::string_view>> edges;
-  nodes.reserve(a.labels.size());
-  edges.reserve(a.edges.size());
-  for (int node = 0; node < a.node_count(); ++node) nodes.emplace_back(a.name_of(node));
-  for (const Edge& edge : a.edges) edges.emplace_back(a.edge_names[edge.label]);
-  Mapping working_number;
-  invert(mapping, problem.columns->node_count(), working_number);
-  for (const Edit& edit : path) {
-    poll();
-    if (edit.kind == EditKind::node_ins) {
-      working_number[edit.b_node] = count_of(nodes);
-      nodes.push_back(edit.new_label);
-    } else if (edit.a_node2 != kNone) {
-      const auto ends = [](const Edge& edge) { return std::pair(edge.low, edge.high); };
-      edges[std::ranges::lower_bound(a.edges, std::pair(edit.a_node, edit.a_node2), {}, ends) - a.edges.begin()] =
-          edit.new_label;
-    } else if (edit.a_node != kNone) {
-      nodes[edit.a_node] = edit.new_label;
-    }
-  }
-
-  GraphBuilder builder;
-  std::vector<int> number;
-  for (const auto& label : nodes) {
-    number.push_back(builder.node_count());
-    if (label) builder.add_node(*label);
-  }
-  for (size_t i = 0; i < edges.size(); ++i) {
-    if (edges[i]) builder.add_edge(number[a.edges[i].low], number[a.edges[i].high], *edges[i]);
-  }
-  for (const Edit& edit : path) {
-    if (edit.kind != EditKind::edge_ins) continue;
-    builder.add_edge(number[working_number[edit.b_node]], number[working_number[edit.b_node2]], *edit.new_label);
-  }
-  return builder.finish();
+Cost path_cost(const Problem& problem, const Mapping& mapping) {
+  Cost total = 0;
+  for (const Edit& edit : edit_path(problem, mapping)) total += edit.cost;
+  return total;
 }
 
 }  // namespace ged

@@ -12,7 +12,8 @@ enum class EditKind { edge_del, node_del, node_sub, node_ins, edge_sub, edge_ins
 // The name of the cost that the edit pays.
 std::string_view name_of(EditKind kind);
 
-// Nodes that an edit does not have are kNone. Labels point into the two graphs.
+// Nodes that an edit does not have are kNone, and an arc goes from the first to the second.
+// Labels point into the two graphs.
 struct Edit {
   EditKind kind;
   int a_node = kNone;
@@ -27,10 +28,12 @@ struct Edit {
 // Raises an error unless the mapping sends the rows to distinct columns or to kNone.
 void check_mapping(const Problem& problem, const Mapping& mapping);
 
-// The edits that turn the rows into the columns. Their costs add up to problem.cost_of(mapping).
+// The edits that turn the rows into the columns. Here the problem's graphs are as they were given, never folded.
 std::vector<Edit> edit_path(const Problem& problem, const Mapping& mapping);
+Cost path_cost(const Problem& problem, const Mapping& mapping);
 
 // The rows after the first `steps` edits: those that remain keep their order, and inserted nodes follow.
+// Nodes keep their names. Attributes change with the edit of their element, or else along with the last edit.
 Graph apply_edits(const Problem& problem, const Mapping& mapping, size_t steps);
 
 }  // namespace ged

@@ -1,14 +1,22 @@
 #include "core/cost/problem.hpp"
 
+#include <numeric>
+#include <stdexcept>
 #include <utility>
 
+#include "core/cost/element_costs.hpp"
 #include "core/interrupt.hpp"
 
 namespace ged {
 
-void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed) {
-  del_.assign(from.size(), reversed ? costs.ins : costs.del);
-  ins_.assign(to.size(), reversed ? costs.del : costs.ins);
+namespace {
+
+// Filling a larger table would take longer than most searches spend on its entries.
+constexpr int64_t kMostTabulatedPairs = 1 << 18;
+
+}  // namespace
+
+void LabelCosts::find_counterparts(const Dictionary& from, const Dictionary& to) {
   counterpart_.assign(from.size(), kNone);
   for (int i = 0, k = 0; i < from.size() && k < to.size();) {
     poll();
@@ -17,12 +25,68 @@ void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, cons
     i += static_cast<int>(order <= 0);
     k += static_cast<int>(order >= 0);
   }
+}
+
+void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed) {
+  del_.assign(from.size(), reversed ? costs.ins : costs.del);
+  ins_.assign(to.size(), reversed ? costs.del : costs.ins);
+  find_counterparts(from, to);
   overrides_.clear();
+  folded_ = nullptr;
   default_sub_ = costs.sub;
   most_saving_ = costs.del + costs.ins;
   least_saving_ = most_relabelling_saving_ = most_saving_ - costs.sub;
   constant_ = true;
   if (!costs.labels.empty()) apply_table(costs, from, to, reversed);
+  has_one_sub_ = overrides_.empty();
+}
+
+void LabelCosts::bind(const FoldedCosts& costs, const Dictionary& from, const Dictionary& to) {
+  del_.resize(from.size());
+  ins_.resize(to.size());
+  for (int label = 0; label < from.size(); ++label) del_[label] = costs.del(label);
+  for (int label = 0; label < to.size(); ++label) ins_[label] = costs.ins(label);
+  find_counterparts(from, to);
+  folded_ = &costs;
+  folded_subs_.clear();
+  has_one_sub_ = false;
+  constant_ = del_.empty() || ins_.empty();
+  if (constant_) {
+    least_saving_ = most_saving_ = most_relabelling_saving_ = 0;
+  } else if (int64_t{from.size()} * to.size() <= kMostTabulatedPairs) {
+    tabulate_folded();
+  } else {
+    most_saving_ = most_relabelling_saving_ = std::ranges::max(del_) + std::ranges::max(ins_);
+    least_saving_ = -kDearestSubstitution;
+  }
+}
+
+void LabelCosts::tabulate_folded() {
+  least_saving_ = kInfiniteCost;
+  most_relabelling_saving_ = -kInfiniteCost;
+  most_saving_ = 0;
+  Cost least_keeping_saving = kInfiniteCost;
+  for (int from = 0; from < count_of(del_); ++from) {
+    poll();
+    for (int to = 0; to < count_of(ins_); ++to) {
+      const bool is_kept = counterpart_[from] == to;
+      const Cost saved = del_[from] + ins_[to] - folded_subs_.emplace_back(is_kept ? 0 : folded_->sub(from, to));
+      least_saving_ = std::min(least_saving_, saved);
+      most_saving_ = std::max(most_saving_, saved);
+      if (is_kept) least_keeping_saving = std::min(least_keeping_saving, saved);
+      if (!is_kept) most_relabelling_saving_ = std::max(most_relabelling_saving_, saved);
+    }
+  }
+  most_relabelling_saving_ = std::max(most_relabelling_saving_, least_saving_);
+  constant_ = least_saving_ == most_relabelling_saving_ && least_keeping_saving >= most_saving_;
+}
+
+Cost LabelCosts::common_step(Cost step) const {
+  if (folded_subs_.size() != del_.size() * ins_.size()) return 1;
+  for (auto sub = folded_subs_.begin(); sub != folded_subs_.end() && step > 1; ++sub) {
+    if (*sub % step != 0) step = std::gcd(step, *sub);
+  }
+  return step;
 }
 
 void LabelCosts::apply_table(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to,
@@ -55,20 +119,49 @@ void LabelCosts::apply_table(const EditCosts<Cost>& costs, const Dictionary& fro
   constant_ = least_saving_ == most_relabelling_saving_;
 }
 
-Cost LabelCosts::overridden_sub(int from, int to) const {
+Cost LabelCosts::own_sub(int from, int to) const {
+  if (folded_ != nullptr)
+    return folded_subs_.empty() ? folded_->sub(from, to) : folded_subs_[from * ins_.size() + to];
   const std::pair labels{from, to};
   const auto found = std::ranges::lower_bound(overrides_, labels, {}, &Override::labels);
   return found != overrides_.end() && found->labels == labels ? found->sub : default_sub_;
 }
 
-void Problem::bind(const Graph& row_graph, const Graph& column_graph, const CostModel& costs, bool reversed) {
+struct Problem::FoldedBinding {
+  Folding plain;  // if only one of the graphs is folded, stands for the other
+  PairOfElements elements;
+  FoldedCosts nodes;
+  FoldedCosts edges;
+};
+
+void Problem::bind_folded(bool reversed) {
+  if (folded_.use_count() != 1) folded_ = std::make_shared<FoldedBinding>();
+  const Folding& from = folding_of(*rows, folded_->plain);
+  const Folding& to = folding_of(*columns, folded_->plain);
+  folded_->elements.bind(from, to, *costs, reversed);
+  folded_->nodes = FoldedCosts::of_nodes(folded_->elements, from, to);
+  folded_->edges = FoldedCosts::of_edges(folded_->elements, from, to);
+  nodes.bind(folded_->nodes, rows->node_names, columns->node_names);
+  edges.bind(folded_->edges, rows->edge_names, columns->edge_names);
+  prices_attributes = !costs->attributes().empty();
+  step = edges.common_step(nodes.common_step(step));
+}
+
+void Problem::bind(const Graph& row_graph, const Graph& column_graph, const CostModel& model, bool reversed) {
   rows = &row_graph;
   columns = &column_graph;
-  nodes.bind(costs.nodes(), rows->node_names, columns->node_names, reversed);
-  edges.bind(costs.edges(), rows->edge_names, columns->edge_names, reversed);
-  if (costs.is_uniform()) {
-    rebuild_cost = rows->node_count() + rows->edge_count() + columns->node_count() + columns->edge_count();
-    return;
+  costs = &model;
+  step = model.label_step();
+  prices_attributes = false;
+  if (rows->folding || columns->folding) {
+    bind_folded(reversed);
+  } else {
+    nodes.bind(model.nodes(), rows->node_names, columns->node_names, reversed);
+    edges.bind(model.edges(), rows->edge_names, columns->edge_names, reversed);
+    if (model.is_uniform()) {
+      rebuild_cost = rows->node_count() + rows->edge_count() + columns->node_count() + columns->edge_count();
+      return;
+    }
   }
   rebuild_cost = 0;
   for (const int label : rows->labels) rebuild_cost += nodes.del(label);
@@ -87,9 +180,13 @@ Cost Problem::gain_around(const Mapping& mapping, int row, int column) const {
 }
 
 Cost Problem::cost_of(const Mapping& mapping) const {
+  if (!rows->is_simple() || !columns->is_simple())
+    throw std::logic_error("a graph was searched before it was folded");
   Cost gain = 0;
   for (int row = 0; row < rows->node_count(); ++row) {
-    if (mapping[row] != kNone) gain += node_gain(row, mapping[row]);
+    if (mapping[row] == kNone) continue;
+    if (prices_attributes) check_priced(nodes.sub(rows->labels[row], columns->labels[mapping[row]]));
+    gain += node_gain(row, mapping[row]);
   }
   for (const Edge& edge : rows->edges) {
     poll();

@@ -16,10 +16,14 @@ inline int compare_names(std::string_view a, std::string_view b) {
   return a.compare(b);
 }
 
+class FoldedCosts;
+
 // A cost model resolved against the labels of two graphs, for nodes or for edges.
 class LabelCosts {
  public:
   void bind(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed);
+  // For the labels of folded graphs. `costs` must last.
+  void bind(const FoldedCosts& costs, const Dictionary& from, const Dictionary& to);
 
   Cost del(int from) const { return del_[from]; }
   Cost ins(int to) const { return ins_[to]; }
@@ -27,7 +31,7 @@ class LabelCosts {
   int counterpart(int from) const { return counterpart_[from]; }
   Cost sub(int from, int to) const {
     if (counterpart_[from] == to) return 0;
-    return overrides_.empty() ? default_sub_ : overridden_sub(from, to);
+    return has_one_sub_ ? default_sub_ : own_sub(from, to);
   }
   // What matching two items saves over deleting one and inserting the other.
   Cost saving(int from, int to) const { return del_[from] + ins_[to] - sub(from, to); }
@@ -38,6 +42,8 @@ class LabelCosts {
   Cost most_relabelling_saving() const { return most_relabelling_saving_; }
   // Whether saving() depends only on whether the labels are equal.
   bool is_constant() const { return constant_; }
+  // For folded graphs: the greatest divisor of `step` that is known to divide every saving.
+  Cost common_step(Cost step) const;
 
  private:
   struct Override {
@@ -45,11 +51,16 @@ class LabelCosts {
     Cost sub;
   };
   void apply_table(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed);
-  Cost overridden_sub(int from, int to) const;
+  void find_counterparts(const Dictionary& from, const Dictionary& to);
+  void tabulate_folded();
+  Cost own_sub(int from, int to) const;
 
   std::vector<Cost> del_, ins_;
   std::vector<int> counterpart_;
   std::vector<Override> overrides_;  // sorted
+  const FoldedCosts* folded_ = nullptr;
+  std::vector<Cost> folded_subs_;  // [from][to], unless there are too many
+  bool has_one_sub_ = true;
   Cost default_sub_ = 0;
   Cost least_saving_ = 0;
   Cost most_saving_ = 0;
@@ -59,15 +70,22 @@ class LabelCosts {
 
 // Two graphs and their costs. Searches map the nodes of `rows` to those of `columns`, and maximise the gain:
 // what a mapping saves over deleting one graph and inserting the other.
+//
+// Graphs that need folding must be folded for the costs' attributes before they are searched. Bound as they were
+// given, they count as undirected multigraphs without attributes: that leaves rebuild_cost right, and bounds that
+// count labels and degrees valid.
 struct Problem {
   const Graph* rows = nullptr;
   const Graph* columns = nullptr;
+  const CostModel* costs = nullptr;
   LabelCosts nodes;
   LabelCosts edges;
   Cost rebuild_cost = 0;
+  Cost step = 1;  // every gain is a multiple of it
+  bool prices_attributes = false;
 
   // With `reversed`, costs are those of editing `column_graph` into `row_graph`.
-  void bind(const Graph& row_graph, const Graph& column_graph, const CostModel& costs, bool reversed = false);
+  void bind(const Graph& row_graph, const Graph& column_graph, const CostModel& model, bool reversed = false);
 
   Cost node_gain(int row, int column) const { return nodes.saving(rows->labels[row], columns->labels[column]); }
   // Never negative: an edge too dear to relabel is deleted and inserted.
@@ -77,9 +95,16 @@ struct Problem {
   // The gain of the edges at `row`, were it mapped to `column`.
   Cost gain_around(const Mapping& mapping, int row, int column) const;
 
+  // For graphs that are ready to be searched; path_cost() takes them as they were given.
   Cost cost_of(const Mapping& mapping) const;
   // Unmaps each node that is cheaper to delete and insert, with its edges, than to relabel.
   void drop_losing_pairs(Mapping& mapping) const;
+
+ private:
+  struct FoldedBinding;
+  void bind_folded(bool reversed);
+
+  std::shared_ptr<FoldedBinding> folded_;
 };
 
 // The cost of deleting all of `a` and inserting all of `b`.

@@ -20,7 +20,8 @@ void read_gspan_title(std::string_view title, Record& record) {
 
 Value gspan_id(std::string_view word) {
   const std::optional<Value> number = parse_number(word);
-  return number && std::holds_alternative<int64_t>(*number) && text_of(*number) == word ? *number : Value(std::string(word));
+  return number && std::holds_alternative<int64_t>(*number) && text_of(*number) == word ? *number
+                                                                                        : Value(std::string(word));
 }
 
 void read_gspan_line(std::string_view line, NamedBuilder& builder) {
@@ -77,8 +78,10 @@ void for_each_gspan_record(std::string_view text, const TakeRecord& take) {
 }
 
 Graph parse_gspan_record(const Record& record, GspanOptions options) {
-  NamedBuilder builder({.edge_label = options.edge_labels ? "label" : "", .drop_loops = options.drop_loops, .merge_parallel = options.merge_parallel},
- {.directed = options.directed, .without_edge_labels = "edge_labels => false"});
+  NamedBuilder builder({.edge_label = options.edge_labels ? "label" : "",
+                        .drop_loops = options.drop_loops,
+                        .merge_parallel = options.merge_parallel},
+                       {.directed = options.directed, .without_edge_labels = "edge_labels => false"});
   Lines lines(record.structure, record.line);
   try {
     while (lines.next()) read_gspan_line(lines.line(), builder);

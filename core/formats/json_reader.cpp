@@ -17,14 +17,19 @@ constexpr size_t kMostListedEdges = size_t{2} * kMaxEdges;
 constexpr int64_t kMostCollectedBytes = 8 * kMostAnnotationBytes;
 constexpr int64_t kBytesPerMember = 64;
 
-constexpr std::array<std::string_view, 7> kKnownKeys{"nodes", "edges", "links", "directed", "multigraph", "names", "graph"};
+constexpr std::array<std::string_view, 7> kKnownKeys{"nodes",      "edges", "links", "directed",
+                                                     "multigraph", "names", "graph"};
 
 // Other shapes of JSON for graphs, by a key at the top.
 constexpr std::array<std::pair<std::string_view, const char*>, 4> kOtherShapes{{
     {"adjacency", "This looks like NetworkX's adjacency_data. Write the graph with node_link_data."},
-    {"elements", "This looks like Cytoscape's JSON. Read it with NetworkX's cytoscape_graph, and write it with node_link_data."},
-    {"children", "This looks like NetworkX's tree_data. Read it with tree_graph, and write it with node_link_data."},
-    {"graphs", "This looks like a list of graphs. Give one at a time, as from jsonb_array_elements(document -> 'graphs')."},
+    {"elements",
+     "This looks like Cytoscape's JSON. Read it with NetworkX's cytoscape_graph, and write it with "
+     "node_link_data."},
+    {"children",
+     "This looks like NetworkX's tree_data. Read it with tree_graph, and write it with node_link_data."},
+    {"graphs",
+     "This looks like a list of graphs. Give one at a time, as from jsonb_array_elements(document -> 'graphs')."},
 }};
 
 const char* hint_on_shape(std::string_view key) {
@@ -48,17 +53,24 @@ std::optional<Value> extract(Attributes& attributes, const char* name) {
 
 void JsonGraphReader::refuse(const std::string& cause) const {
   const char* hint = unknown_key_ ? hint_on_shape(*unknown_key_) : nullptr;
-  throw Error(ErrorKind::bad_text, cause, hint != nullptr ? hint : options_ || !links_.empty() ? kNodeLinkHint : kTextFormHint);
+  throw Error(ErrorKind::bad_text, cause,
+              hint != nullptr               ? hint
+              : options_ || !links_.empty() ? kNodeLinkHint
+                                            : kTextFormHint);
 }
 
 void JsonGraphReader::unexpected(const std::string& found) const {
   std::string expected = "an object";
   if (place_ == Place::outside && options_) refuse(R"(the graph has no array "nodes")");
-  if (place_ == Place::top) expected = (key_ == "directed" || key_ == "multigraph" ? "true or false for " : "an array for ") + quote(key_);
+  if (place_ == Place::top)
+    expected = (key_ == "directed" || key_ == "multigraph" ? "true or false for " : "an array for ") + quote(key_);
   if (place_ == Place::nodes) expected = "a string as the label of node " + std::to_string(nodes_.size());
-  if (place_ == Place::edges) expected = "an array or an object for edge " + std::to_string(tuples_.size() + links_.size());
+  if (place_ == Place::edges)
+    expected = "an array or an object for edge " + std::to_string(tuples_.size() + links_.size());
   if (place_ == Place::edge) {
-    expected = (field_ < 2 ? "a node number in edge " : field_ == 2 ? "a string as the label of edge " : "the end of edge ") +
+    expected = (field_ < 2    ? "a node number in edge "
+                : field_ == 2 ? "a string as the label of edge "
+                              : "the end of edge ") +
                std::to_string(tuples_.size() - 1);
   }
   refuse("expected " + expected + ", found " + found);
@@ -202,7 +214,8 @@ void JsonGraphReader::check_shape() const {
     throw Error(ErrorKind::bad_text, R"(key "nodes" is missing)",
                 "The nodes are inside \"graph\", as in the JSON Graph Format. Give document -> 'graph'.");
   }
-  if (!keys_.contains("nodes")) refuse(options_ ? R"(the graph has no array "nodes")" : R"(key "nodes" is missing)");
+  if (!keys_.contains("nodes"))
+    refuse(options_ ? R"(the graph has no array "nodes")" : R"(key "nodes" is missing)");
   // NetworkX 3.4 renamed the key.
   const size_t lists = keys_.count("links") + keys_.count("edges");
   if (lists == 2) refuse(R"(the graph has both "links" and "edges")");
@@ -214,7 +227,8 @@ void JsonGraphReader::check_shape() const {
 }
 
 Graph JsonGraphReader::build_text_form() {
-  if (!links_.empty()) refuse("an edge is an object, so every node and every edge must be one, and \"names\" left out");
+  if (!links_.empty())
+    refuse("an edge is an object, so every node and every edge must be one, and \"names\" left out");
   if (declaration_.multigraph) refuse(R"("multigraph" belongs to the node-link form)");
   GraphBuilder builder(declaration_.directed);
   for (Node& node : nodes_) {
@@ -223,8 +237,10 @@ Graph JsonGraphReader::build_text_form() {
       continue;
     }
     if (node.attributes.contains("id")) {
-      throw Error(ErrorKind::bad_text, "node " + std::to_string(builder.node_count()) + " has an id, but edges are arrays of node numbers",
-                  R"(Write each edge as {"source": ..., "target": ...}, or list the ids under "names".)");
+      throw Error(
+          ErrorKind::bad_text,
+          "node " + std::to_string(builder.node_count()) + " has an id, but edges are arrays of node numbers",
+          R"(Write each edge as {"source": ..., "target": ...}, or list the ids under "names".)");
     }
     Description description = Description::of(std::move(node.attributes), "label");
     builder.add_node(description.label.value_or(""), std::move(description.attributes));
@@ -249,7 +265,8 @@ RemarkedGraph JsonGraphReader::build_node_link() {
     Attributes& link = links_[place];
     const std::optional<Value> source = extract(link, "source");
     const std::optional<Value> target = extract(link, "target");
-    if (!source || !target) refuse("edge " + std::to_string(place) + R"( is not an object with "source" and "target")");
+    if (!source || !target)
+      refuse("edge " + std::to_string(place) + R"( is not an object with "source" and "target")");
     if (declaration_.multigraph && options.edge_label != "key") link.erase("key");
     builder.add_edge(*source, *target, Description::of(std::move(link), options.edge_label));
   }

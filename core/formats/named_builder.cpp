@@ -19,7 +19,8 @@ std::string listed_names(const Attributes& attributes) {
 // A number has no exponent, so that it is the same label in every format.
 std::string label_of(const Value& value, std::string_view attribute) {
   if (const auto* json = std::get_if<JsonText>(&value); json != nullptr && json->text.find_first_of("[{") == 0) {
-    throw Error(ErrorKind::bad_text, "attribute " + quote(attribute) + " holds several values, so it cannot be a label");
+    throw Error(ErrorKind::bad_text,
+                "attribute " + quote(attribute) + " holds several values, so it cannot be a label");
   }
   const auto* real = std::get_if<double>(&value);
   if (real == nullptr) return text_of(value);
@@ -29,7 +30,8 @@ std::string label_of(const Value& value, std::string_view attribute) {
 }
 
 // An attribute whose name node-link JSON needs for itself gets an underscore.
-Attributes kept_attributes(Description& description, std::string_view wanted, bool (*is_reserved)(std::string_view)) {
+Attributes kept_attributes(Description& description, std::string_view wanted,
+                           bool (*is_reserved)(std::string_view)) {
   Attributes& attributes = description.attributes;
   if (wanted.empty()) attributes.erase("label");
   for (auto at = attributes.begin(); at != attributes.end();) {
@@ -69,7 +71,8 @@ void NamedBuilder::remark_on_label(const std::string& element, const Description
       element + " has no attribute " + quote(wanted) + ", only " + listed_names(description.attributes);
   const std::string hint = "Name the attribute that holds the label with " + option + " => '...', or pass " +
                            option + " => '' for no labels.";
-  if (wanted != "label" || (is_node && !declaration_.has_optional_labels)) throw Error(ErrorKind::bad_text, cause, hint);
+  if (wanted != "label" || (is_node && !declaration_.has_optional_labels))
+    throw Error(ErrorKind::bad_text, cause, hint);
   if (remark_.empty()) remark_ = cause + ", so it is left unlabelled. " + hint;
 }
 
@@ -86,7 +89,8 @@ void NamedBuilder::add_node(Value id, Description description) {
   } else if (!description.label && !description.attributes.empty()) {
     remark_on_label("node " + shown(id), description, true);
   }
-  builder_.add_node(description.label.value_or(""), kept_attributes(description, options_.node_label, is_reserved_for_nodes));
+  builder_.add_node(description.label.value_or(""),
+                    kept_attributes(description, options_.node_label, is_reserved_for_nodes));
   ids_.push_back(std::move(id));
 }
 
@@ -104,23 +108,27 @@ void NamedBuilder::add_edge(const Value& from, const Value& to, Description desc
   if (source == target && options_.drop_loops) return;
   if (options_.edge_label.empty()) {
     description.label.reset();
-  } else if (!description.label && !description.attributes.empty() && (remark_.empty() || options_.edge_label != "label")) {
+  } else if (!description.label && !description.attributes.empty() &&
+             (remark_.empty() || options_.edge_label != "label")) {
     remark_on_label(edge(), description, false);
   }
   const std::string label = description.label.value_or("");
-  const auto earlier =
-      builder_.merge_edge(source, target, label, kept_attributes(description, options_.edge_label, is_reserved_for_edges));
+  const auto earlier = builder_.merge_edge(
+      source, target, label, kept_attributes(description, options_.edge_label, is_reserved_for_edges));
   if (!earlier || options_.merge_parallel) return;
   const std::string how_to_merge = "Pass merge_parallel => true to keep only the first of such edges";
   if (earlier->label != label && !declaration_.multigraph) {
-    throw Error(ErrorKind::bad_text, edge() + " is given two labels, " + quote(earlier->label) + " and " + quote(label),
+    throw Error(ErrorKind::bad_text,
+                edge() + " is given two labels, " + quote(earlier->label) + " and " + quote(label),
                 how_to_merge + ", or " + declaration_.without_edge_labels + " for no labels.");
   }
   if (options_.undirected && !declaration_.multigraph) {
-    if (earlier->has_other_attributes && remark_.empty()) remark_ = edge() + " merges with an earlier one, whose attributes are kept";
+    if (earlier->has_other_attributes && remark_.empty())
+      remark_ = edge() + " merges with an earlier one, whose attributes are kept";
   } else if (declaration_.multigraph || earlier->has_other_attributes) {
     throw Error(ErrorKind::bad_text,
-                edge() + (declaration_.multigraph ? " is parallel to another" : " is given twice, with different attributes"),
+                edge() + (declaration_.multigraph ? " is parallel to another"
+                                                  : " is given twice, with different attributes"),
                 how_to_merge + ".");
   }
 }
@@ -133,7 +141,8 @@ void NamedBuilder::check_direction(bool is_directed) const {
 
 RemarkedGraph NamedBuilder::finish() {
   bool are_places = !declaration_.has_typed_ids;
-  for (int node = 0; are_places && node < count_of(ids_); ++node) are_places = text_of(ids_[node]) == std::to_string(node);
+  for (int node = 0; are_places && node < count_of(ids_); ++node)
+    are_places = text_of(ids_[node]) == std::to_string(node);
   if (!are_places) builder_.name_nodes(std::move(ids_));
   return {builder_.finish(), std::move(remark_)};
 }

@@ -98,7 +98,8 @@ std::optional<Value> value_in_element(Element element, std::string_view type_nam
     const std::string truth = label_of_value(text, type);
     if (truth == "true" || truth == "false") return truth == "true";
   }
-  const bool is_number = type == "int" || type == "integer" || type == "long" || type == "float" || type == "double";
+  const bool is_number =
+      type == "int" || type == "integer" || type == "long" || type == "float" || type == "double";
   return is_number ? parse_number(text).value_or(text) : text;
 }
 
@@ -163,17 +164,21 @@ struct XmlDialect {
 
 // describe(element, wanted) gives its description, with the attribute `wanted` as the label.
 template <class Describe>
-RemarkedGraph build_from_xml(Element graph, const XmlDialect& dialect, const ReadOptions& options, Describe describe) {
+RemarkedGraph build_from_xml(Element graph, const XmlDialect& dialect, const ReadOptions& options,
+                             Describe describe) {
   const auto refuse_nesting = [](Element) {
     refuse_xml("the graph has a graph nested in it", "Ungroup the nodes.");
   };
   const auto is_directed = [&](Element edge) {
     return edge.attribute(dialect.edge_direction).as_bool(dialect.is_directed_by_default);
   };
-  const auto id_in = [](Element element, const char* attribute) { return Value(std::string(required(element, attribute))); };
+  const auto id_in = [](Element element, const char* attribute) {
+    return Value(std::string(required(element, attribute)));
+  };
   for_each_child(graph, dialect.hyperedge, [](Element) { refuse_xml("the graph has a hyperedge"); });
   for_each_child(graph, "locator", [](Element) { refuse_xml("the graph is only a <locator> of another file"); });
-  NamedBuilder builder(options, {.directed = is_directed(graph.find_child([](Element child) { return tag_of(child) == "edge"; }))});
+  NamedBuilder builder(
+      options, {.directed = is_directed(graph.find_child([](Element child) { return tag_of(child) == "edge"; }))});
   for_each_child(graph, "node", [&](Element node) {
     for_each_child(node, "graph", refuse_nesting);
     for_each_child(node, "locator", refuse_nesting);
@@ -306,7 +311,8 @@ Description describe_in_gxl(Element element, std::string_view wanted) {
     ValueCollector collector;
     if (values.empty() && !text_in(attribute).empty()) collector.scalar(text_in(attribute));
     collect_gxl_values(values, values.size() > 1, collector);
-    if (std::optional<Value> value = collector.take()) description.attributes.insert_or_assign(std::string(name), std::move(*value));
+    if (std::optional<Value> value = collector.take())
+      description.attributes.insert_or_assign(std::string(name), std::move(*value));
   });
   return description;
 }

@@ -10,14 +10,16 @@ namespace ged {
 namespace {
 
 size_t cell_of(const Edge& edge) {
-  return static_cast<size_t>(edge.high) * (edge.high + 1) + static_cast<size_t>(2 * edge.low + static_cast<int>(edge.descends));
+  return static_cast<size_t>(edge.high) * (edge.high + 1) +
+         static_cast<size_t>(2 * edge.low + static_cast<int>(edge.descends));
 }
 
 int sort_key(const Edge& edge) { return 2 * (edge.low * kMaxNodes + edge.high) + static_cast<int>(edge.descends); }
 
 void check_text(const char* what, std::string_view text, size_t most) {
   if (text.size() > most) {
-    throw Error(ErrorKind::limit_exceeded, what + (" " + quote(text)) + " is longer than " + std::to_string(most) + " bytes");
+    throw Error(ErrorKind::limit_exceeded,
+                what + (" " + quote(text)) + " is longer than " + std::to_string(most) + " bytes");
   }
   if (text.find('\0') != std::string_view::npos) {
     throw Error(ErrorKind::bad_text, what + (" " + quote(text)) + " contains a NUL character");
@@ -45,7 +47,9 @@ std::string describe_edge(int64_t from, int64_t to) {
 }  // namespace
 
 bool is_reserved_for_nodes(std::string_view name) { return name == "id" || name == "label"; }
-bool is_reserved_for_edges(std::string_view name) { return name == "source" || name == "target" || name == "label"; }
+bool is_reserved_for_edges(std::string_view name) {
+  return name == "source" || name == "target" || name == "label";
+}
 
 void check_label(std::string_view label) { check_text("label", label, kMaxLabelBytes); }
 void check_node_name(const Value& name) { check_value("node id", name, kMostNameBytes); }
@@ -88,7 +92,8 @@ void GraphBuilder::admit(Attributes& attributes, bool (*is_reserved)(std::string
   for (auto& [name, value] : attributes) {
     check_text("attribute", name, kMaxLabelBytes);
     if (is_reserved(name)) {
-      throw Error(ErrorKind::bad_text, "an attribute cannot be named " + quote(name), "Node-link JSON needs that key for itself.");
+      throw Error(ErrorKind::bad_text, "an attribute cannot be named " + quote(name),
+                  "Node-link JSON needs that key for itself.");
     }
     admit(value, name);
   }
@@ -106,17 +111,21 @@ void GraphBuilder::add_node(std::string_view label, Attributes attributes) {
 void GraphBuilder::add_edge(int64_t from, int64_t to, std::string_view label, Attributes attributes) {
   const auto earlier = merge_edge(from, to, label, std::move(attributes));
   if (!earlier || (earlier->label == label && !earlier->has_other_attributes)) return;
-  throw Error(ErrorKind::bad_text,
-              describe_edge(from, to) + (earlier->label == label ? " is given twice, with different attributes"
-                                         : " is given two labels, " + quote(earlier->label) + " and " + quote(label)),
-              directed_ ? "A graph has no parallel edges." : R"(A graph has no parallel edges. For opposite arcs, add "directed": true.)");
+  throw Error(
+      ErrorKind::bad_text,
+      describe_edge(from, to) + (earlier->label == label
+                                     ? " is given twice, with different attributes"
+                                     : " is given two labels, " + quote(earlier->label) + " and " + quote(label)),
+      directed_ ? "A graph has no parallel edges."
+                : R"(A graph has no parallel edges. For opposite arcs, add "directed": true.)");
 }
 
 std::optional<GraphBuilder::EarlierEdge> GraphBuilder::merge_edge(int64_t from, int64_t to, std::string_view label,
                                                                   Attributes attributes) {
   poll();
   if (std::min(from, to) < 0 || std::max(from, to) >= kMaxNodes) refuse_missing_node(from, to);
-  Edge edge{static_cast<int>(std::min(from, to)), static_cast<int>(std::max(from, to)), kNone, directed_ && from > to};
+  Edge edge{static_cast<int>(std::min(from, to)), static_cast<int>(std::max(from, to)), kNone,
+            directed_ && from > to};
   const size_t cell = cell_of(edge);
   if (cell >= joined_.size()) joined_.resize(2 * cell + 1);
   if (joined_[cell]) {
@@ -139,7 +148,8 @@ std::optional<GraphBuilder::EarlierEdge> GraphBuilder::merge_edge(int64_t from, 
 
 void GraphBuilder::name_nodes(std::vector<Value> names) {
   if (count_of(names) != node_count()) {
-    throw Error(ErrorKind::bad_text, "the graph has " + std::to_string(node_count()) + " nodes, but " + std::to_string(names.size()) + " names");
+    throw Error(ErrorKind::bad_text, "the graph has " + std::to_string(node_count()) + " nodes, but " +
+                                         std::to_string(names.size()) + " names");
   }
   bool are_places = true;
   for (int node = 0; node < node_count(); ++node) {
@@ -151,7 +161,8 @@ void GraphBuilder::name_nodes(std::vector<Value> names) {
   for (Value& name : names) {
     check_node_name(name);
     admit(name, "");
-    if (!seen.insert(name).second) throw Error(ErrorKind::bad_text, "two nodes have the name " + quote(text_of(name)));
+    if (!seen.insert(name).second)
+      throw Error(ErrorKind::bad_text, "two nodes have the name " + quote(text_of(name)));
   }
   annotations_.names = std::move(names);
 }
@@ -190,7 +201,6 @@ Graph GraphBuilder::finish() {
   graph.labels = std::move(labels_);
   graph.edges = std::move(edges_);
   graph.directed = directed_;
-  if (!graph.is_simple()) throw Error(ErrorKind::bad_text, "the graph is directed or has a self-loop");  // UNTIL-DISTANCES
   if (annotation_bytes_ > 0) graph.annotations = annotations_.pack();
   graph.link();
   return graph;

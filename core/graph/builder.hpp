@@ -37,7 +37,8 @@ class GraphBuilder {
   // An edge may be repeated, with the same label and attributes.
   void add_edge(int64_t from, int64_t to, std::string_view label, Attributes attributes = {});
   // As add_edge, but if the edge is there already, leaves it as it is, and does not throw.
-  std::optional<EarlierEdge> merge_edge(int64_t from, int64_t to, std::string_view label, Attributes attributes = {});
+  std::optional<EarlierEdge> merge_edge(int64_t from, int64_t to, std::string_view label,
+                                        Attributes attributes = {});
   // A distinct name for each node. The integers from 0, in order, are no names.
   void name_nodes(std::vector<Value> names);
   void describe_graph(Attributes attributes);

@@ -188,7 +188,8 @@ Graph canonical_form(const Graph& graph) {
   }
   for (int number = 0; number < graph.edge_count(); ++number) {
     const Edge& edge = graph.edges[number];
-    builder.add_edge(place[edge.source()], place[edge.target()], graph.edge_names[edge.label], annotations.of_edge(number));
+    builder.add_edge(place[edge.source()], place[edge.target()], graph.edge_names[edge.label],
+                     annotations.of_edge(number));
   }
   return builder.finish();
 }

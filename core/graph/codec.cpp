@@ -90,7 +90,8 @@ Graph rebuilt(const Graph& graph) {
   Annotations annotations = Annotations::of(graph);
   annotations.for_each_value([](std::string_view /*attribute*/, const Value& value) { check_json(value); });
   GraphBuilder builder(graph.directed);
-  for (int node = 0; node < graph.node_count(); ++node) builder.add_node(graph.name_of(node), annotations.of_node(node));
+  for (int node = 0; node < graph.node_count(); ++node)
+    builder.add_node(graph.name_of(node), annotations.of_node(node));
   for (int number = 0; number < graph.edge_count(); ++number) {
     const Edge& edge = graph.edges[number];
     builder.add_edge(edge.source(), edge.target(), graph.edge_names[edge.label], annotations.of_edge(number));
@@ -103,7 +104,8 @@ Graph rebuilt(const Graph& graph) {
 }  // namespace
 
 std::string encode(const Graph& graph) {
-  const int flags = (graph.directed ? kDirected : 0) | (graph.has_loops ? kHasLoops : 0) | (graph.annotations.empty() ? 0 : kHasAnnotations);
+  const int flags = (graph.directed ? kDirected : 0) | (graph.has_loops ? kHasLoops : 0) |
+                    (graph.annotations.empty() ? 0 : kHasAnnotations);
   std::string out{static_cast<char>(version_for(flags)), static_cast<char>(flags)};
   out.reserve(16 + graph.node_names.packed().size() + graph.edge_names.packed().size() + 2 * graph.labels.size() +
               6 * graph.edges.size() + graph.annotations.size());
@@ -144,7 +146,8 @@ void decode(std::string_view bytes, Graph& graph) {
   const int direction_bits = static_cast<int>(graph.directed);
   const int edge_bits = 2 * end_bits + direction_bits + edge_label_bits;
   const int size = (nodes * node_label_bits + edges * edge_bits + 7) / 8;
-  if ((flags & kHasAnnotations) != 0 ? count_of(bytes) <= size : count_of(bytes) != size) refuse_value("its length is wrong");
+  if ((flags & kHasAnnotations) != 0 ? count_of(bytes) <= size : count_of(bytes) != size)
+    refuse_value("its length is wrong");
   graph.annotations.clear();
   if (count_of(bytes) > size) graph.annotations = bytes.substr(size);
 
@@ -165,7 +168,8 @@ void decode(std::string_view bytes, Graph& graph) {
     const int low = ends >> (direction_bits + end_bits);
     const int high = ends >> direction_bits & ((1 << end_bits) - 1);
     const auto label = static_cast<int>(field & ((1U << edge_label_bits) - 1));
-    damaged |= ends <= previous_ends || low + (least_gap | descends) > high || high >= nodes || label >= edge_labels;
+    damaged |=
+        ends <= previous_ends || low + (least_gap | descends) > high || high >= nodes || label >= edge_labels;
     previous_ends = ends;
     edge = {low, high, label, descends != 0};
   }

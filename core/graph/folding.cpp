@@ -30,13 +30,15 @@ void take_wanted(std::string_view& in, const std::vector<std::string>& wanted, E
   take_attributes(in, count_of(elements.labels), start, [&](int element, std::string_view /*stored*/) {
     elements.first_attribute[element + 2] += static_cast<int>(name != kNone);
   });
-  std::partial_sum(elements.first_attribute.begin(), elements.first_attribute.end(), elements.first_attribute.begin());
+  std::partial_sum(elements.first_attribute.begin(), elements.first_attribute.end(),
+                   elements.first_attribute.begin());
   elements.attributes.resize(elements.first_attribute.back());
   if (elements.attributes.empty()) return;
   take_attributes(again, count_of(elements.labels), start, [&](int element, std::string_view stored) {
     if (name == kNone) return;
-    elements.attributes[elements.first_attribute[element + 1]++] = {
-        name, number_in(stored), static_cast<uint32_t>(elements.values.size()), static_cast<uint32_t>(stored.size())};
+    elements.attributes[elements.first_attribute[element + 1]++] = {name, number_in(stored),
+                                                                    static_cast<uint32_t>(elements.values.size()),
+                                                                    static_cast<uint32_t>(stored.size())};
     elements.values += stored;
   });
 }
@@ -158,7 +160,8 @@ AttributeNames all_attributes_of(const Graph& graph) {
   std::string_view in = graph.annotations;
   for (const auto& part : {std::pair(&names.nodes, graph.node_count()), {&names.edges, graph.edge_count()}}) {
     take_attributes(
-        in, part.second, [&](std::string_view name) { part.first->emplace_back(name); }, [](int, std::string_view) {});
+        in, part.second, [&](std::string_view name) { part.first->emplace_back(name); },
+        [](int, std::string_view) {});
   }
   return names;
 }
@@ -176,21 +179,25 @@ void Folding::take_elements(const Graph& graph, const AttributeNames& attributes
   take_wanted(in, attributes.edges, edges);
 }
 
-void Folding::take_plain(const Graph& graph) {
-  take_elements(graph, {});
-  const auto find_examples = [](const Elements& elements, std::vector<Parts>& parts) {
+const Folding& folding_of(const Graph& graph, Folding& spare) {
+  if (graph.folding) return *graph.folding;
+  spare.take_elements(graph, kNoAttributeNames);
+  const auto find_examples = [](const Elements& elements, std::vector<Folding::Parts>& parts) {
     parts.assign(elements.label_names.size(), {0, kNone});
-    for (int element = 0; element < count_of(elements.labels); ++element) parts[elements.labels[element]][0] = element;
+    for (int element = 0; element < count_of(elements.labels); ++element)
+      parts[elements.labels[element]][0] = element;
   };
-  find_examples(nodes, node_parts);
-  find_examples(edges, edge_parts);
+  find_examples(spare.nodes, spare.node_parts);
+  find_examples(spare.edges, spare.edge_parts);
+  return spare;
 }
 
 bool needs_folding(const Graph& graph, const AttributeNames& attributes) {
   bool needs = !graph.is_simple();
   if (needs || attributes.empty()) return needs;
   std::string_view in = graph.annotations;
-  for (const auto& part : {std::pair(&attributes.nodes, graph.node_count()), {&attributes.edges, graph.edge_count()}}) {
+  for (const auto& part :
+       {std::pair(&attributes.nodes, graph.node_count()), {&attributes.edges, graph.edge_count()}}) {
     take_attributes(
         in, part.second, [&](std::string_view name) { needs |= place_of(name, *part.first) != kNone; },
         [](int, std::string_view) {});
@@ -212,5 +219,10 @@ void fold(const Graph& graph, const AttributeNames& attributes, Graph& folded) {
 }
 
 std::string_view without_attributes(std::string_view name) { return name.substr(0, name.find(kAttributesMark)); }
+
+std::string_view first_label_in(std::string_view name) {
+  if (name.starts_with(kAbsentMark)) name.remove_prefix(2);
+  return name.substr(0, name.find_first_of(std::string{kDirectedMark, kUndirectedMark, kAttributesMark}));
+}
 
 }  // namespace ged

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -18,6 +19,8 @@ struct AttributeNames {
   bool empty() const { return nodes.empty() && edges.empty(); }
   bool operator==(const AttributeNames&) const = default;
 };
+
+inline const AttributeNames kNoAttributeNames;
 
 AttributeNames all_attributes_of(const Graph& graph);
 
@@ -39,8 +42,34 @@ struct Elements {
   std::span<const Attribute> attributes_of(int element) const {
     return {attributes.data() + first_attribute[element], attributes.data() + first_attribute[element + 1]};
   }
-  std::string_view value_of(const Attribute& attribute) const { return {values.data() + attribute.start, attribute.size}; }
+  std::string_view value_of(const Attribute& attribute) const {
+    return {values.data() + attribute.start, attribute.size};
+  }
 };
+
+// For each attribute in which two elements differ, calls numbers(name, difference) if both have a number, for which
+// a missing one counts as 0, and otherwise others(name).
+template <class Numbers, class Others>
+void for_each_difference(const Elements& from, int element, const Elements& to, int image, Numbers numbers,
+                         Others others) {
+  std::span<const Elements::Attribute> a = from.attributes_of(element);
+  std::span<const Elements::Attribute> b = to.attributes_of(image);
+  while (!a.empty() || !b.empty()) {
+    const bool in_a = !a.empty() && (b.empty() || a[0].name <= b[0].name);
+    const bool in_b = !b.empty() && (a.empty() || b[0].name <= a[0].name);
+    const int name = (in_a ? a : b)[0].name;
+    const std::optional<double> x = in_a ? a[0].number : 0;
+    const std::optional<double> y = in_b ? b[0].number : 0;
+    if (x && y) {
+      // Finite, so that a weight of 0 cancels it.
+      if (*x != *y) numbers(name, std::clamp(*x - *y, -1e300, 1e300));
+    } else if (!in_a || !in_b || from.value_of(a[0]) != to.value_of(b[0])) {
+      others(name);
+    }
+    a = a.subspan(static_cast<size_t>(in_a));
+    b = b.subspan(static_cast<size_t>(in_b));
+  }
+}
 
 // What the labels of a folded graph stand for.
 struct Folding {
@@ -56,9 +85,10 @@ struct Folding {
 
   // Fills the elements from a graph as it was given.
   void take_elements(const Graph& graph, const AttributeNames& attributes);
-  // For a graph that needed no folding, and is to be compared with one that did.
-  void take_plain(const Graph& graph);
 };
+
+// The graph's own. One that needed no folding gets `spare`, filled so that it can be compared with one that did.
+const Folding& folding_of(const Graph& graph, Folding& spare);
 
 // Whether the graph has direction, a loop, or any of the attributes.
 bool needs_folding(const Graph& graph, const AttributeNames& attributes);
@@ -69,5 +99,7 @@ void fold(const Graph& graph, const AttributeNames& attributes, Graph& folded);
 
 // The name of a folded label, without the part that stands for attributes.
 std::string_view without_attributes(std::string_view name);
+// The first of the labels that it stands for.
+std::string_view first_label_in(std::string_view name);
 
 }  // namespace ged

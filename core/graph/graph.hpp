@@ -27,7 +27,9 @@ int count_of(const Container& items) {
 class Dictionary {
  public:
   int size() const { return count_of(entries_); }
-  std::string_view operator[](int label) const { return {packed_.data() + entries_[label].start, entries_[label].size}; }
+  std::string_view operator[](int label) const {
+    return {packed_.data() + entries_[label].start, entries_[label].size};
+  }
   int find(std::string_view name) const;
 
   void clear();
@@ -113,7 +115,8 @@ struct Graph {
 // Makes `result` the graph whose node i is node order[i] of a simple `graph`, without names and attributes.
 void renumber(const Graph& graph, std::span<const int> order, Graph& result);
 
-// A total order on graphs as numbered, smaller graphs first. It ignores names and attributes, unless they are folded in.
+// A total order on graphs as numbered, smaller graphs first. It ignores names and attributes, unless they are
+// folded in.
 std::strong_ordering compare(const Graph& a, const Graph& b);
 
 }  // namespace ged

@@ -19,7 +19,8 @@ class JsonWriter {
     write_edges();
     if (graph_.directed) text_ += R"(, "directed": true)";
     const char* separator = R"(, "names": [)";
-    for (const Value& name : annotations_.names) text_.append(std::exchange(separator, ", ")).append(json_of(name, ascii_only_));
+    for (const Value& name : annotations_.names)
+      text_.append(std::exchange(separator, ", ")).append(json_of(name, ascii_only_));
     if (!annotations_.names.empty()) text_ += ']';
     write_members(R"(, "graph": {)", annotations_.graph);
     text_ += '}';

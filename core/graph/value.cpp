@@ -62,7 +62,8 @@ std::optional<Value> parse_number(std::string_view text) {
   if (!digits.empty() && digits.find_first_not_of("0123456789") == std::string::npos) {
     // jsonb writes 1e30 in full. Other long integers are ids, which must not be rounded.
     digits.remove_prefix(digits.find_first_not_of('0'));
-    if (!real || significant_digits(shortest_text(*real, std::chars_format::scientific)) != significant_digits(digits)) {
+    if (!real ||
+        significant_digits(shortest_text(*real, std::chars_format::scientific)) != significant_digits(digits)) {
       return JsonText{std::string(sign).append(digits)};
     }
   }
@@ -87,7 +88,9 @@ int64_t text_size_of(const Value& value) {
 
 std::string json_of(const Value& value, bool ascii_only) {
   using Json = nlohmann::json;
-  const auto quoted = [&](std::string_view text) { return Json(text).dump(-1, ' ', ascii_only, Json::error_handler_t::replace); };
+  const auto quoted = [&](std::string_view text) {
+    return Json(text).dump(-1, ' ', ascii_only, Json::error_handler_t::replace);
+  };
   if (const auto* text = std::get_if<std::string>(&value)) return quoted(*text);
   std::string json = text_of(value);
   if (!ascii_only) return json;

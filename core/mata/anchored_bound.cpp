@@ -16,7 +16,11 @@ void AnchoredBound::bind(const Problem& problem) {
   int shared = 0;
   for (int label = 0; label < rows.edge_names.size(); ++label) {
     const int counterpart = problem.edges.counterpart(label);
-    if (counterpart != kNone) row_classes_[label] = column_classes_[counterpart] = 1 + shared++ % (kUnshared - 1);
+    if (counterpart == kNone) continue;
+    // An edge is counted at both its ends, so its class must be the same from either.
+    const int first = rows.unoriented(label);
+    row_classes_[label] = column_classes_[counterpart] =
+        first == label ? 1 + shared++ % (kUnshared - 1) : row_classes_[first];
   }
   last_class_ = std::min(shared, kUnshared - 1);
   const auto count_edges = [](const Graph& graph, const std::vector<int>& classes, std::vector<Counts>& open) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/graph/folding.hpp"
 #include "core/interrupt.hpp"
 #include "core/random.hpp"
 
@@ -14,8 +15,9 @@ std::vector<int> places_in(const std::vector<std::string>& known, const Dictiona
   std::vector<int> places(names.size());
   for (int label = 0; label < names.size(); ++label) {
     poll();
-    const auto found = std::lower_bound(known.begin(), known.end(), names[label]);
-    if (found != known.end() && *found == names[label]) places[label] = static_cast<int>(found - known.begin()) + 1;
+    const std::string_view name = first_label_in(names[label]);
+    const auto found = std::lower_bound(known.begin(), known.end(), name);
+    if (found != known.end() && *found == name) places[label] = static_cast<int>(found - known.begin()) + 1;
   }
   return places;
 }

@@ -40,9 +40,14 @@ const Solution& GuidedSolver::solve(Solver& model_free, PreparedGraph& a, Prepar
 void GuidedSolver::improve(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, const Candidates& candidates,
                            double effort) {
   const bool swapped = candidates.b_gives_rows;
-  const Graph& rows = (swapped ? b : a).ordered(invariant_order_).graph();
-  const Graph& columns = (swapped ? a : b).ordered(invariant_order_).graph();
-  problem_.bind(rows, columns, costs, swapped);
+  // Candidates are numbered in the order that the network saw, which attributes have no part in.
+  const auto pose = [&](PreparedGraph& prepared, Graph& graph) {
+    prepared.ordered(invariant_order_);
+    renumber(prepared.given(costs.attributes()).graph(), prepared.given_numbers(), graph);
+  };
+  pose(swapped ? b : a, rows_);
+  pose(swapped ? a : b, columns_);
+  problem_.bind(rows_, columns_, costs, swapped);
   progress_.start(problem_);
   progress_.upper = solution_.upper;
   progress_.raise_lower(std::max(solution_.doubled_lower / 2, tallies_.lower_bound(problem_)));
@@ -52,7 +57,7 @@ void GuidedSolver::improve(PreparedGraph& a, PreparedGraph& b, const CostModel& 
   if (progress_.upper == solution_.upper) return;
   solution_.upper = progress_.upper;
   solution_.mapping.assign(a.graph().node_count(), kNone);
-  for (int row = 0; row < rows.node_count(); ++row) {
+  for (int row = 0; row < rows_.node_count(); ++row) {
     const int column = progress_.mapping[row];
     if (column != kNone)
       solution_.mapping[a.given_number(swapped ? column : row)] = b.given_number(swapped ? row : column);

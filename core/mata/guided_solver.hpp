@@ -23,6 +23,7 @@ class GuidedSolver {
   void search(const Candidates& candidates, double effort);
 
   InvariantOrder invariant_order_;
+  Graph rows_, columns_;
   Problem problem_;
   Progress progress_;
   Tallies tallies_;

@@ -8,6 +8,8 @@
 namespace ged {
 namespace {
 
+constexpr char kEllipsis[] = "\xe2\x80\xa6";
+
 MarkedGraph unmarked(const Graph& graph) {
   return {&graph, std::vector(graph.labels.size(), Mark::kept), std::vector(graph.edges.size(), Mark::kept)};
 }
@@ -18,10 +20,17 @@ void mark_part(MarkedGraph& side, int node, int node2, Mark mark) {
     side.nodes[node] = mark;
     return;
   }
-  const auto& edges = side.graph->edges;
-  const auto ends = [](const Edge& edge) { return std::pair(edge.low, edge.high); };
-  const std::pair wanted(std::min(node, node2), std::max(node, node2));
-  side.edges[std::ranges::lower_bound(edges, wanted, {}, ends) - edges.begin()] = mark;
+  side.edges[side.graph->find_edge(node, node2)] = mark;
+}
+
+std::string with_details(std::string what, std::string_view label, const Attributes& attributes) {
+  constexpr size_t kMostCharacters = 1000;
+  if (!label.empty()) what.append(": ").append(label);
+  for (const auto& [name, value] : attributes) {
+    if (what.size() > 4 * kMostCharacters) break;
+    what += ", " + name + " = " + text_of(value);
+  }
+  return shortened(what, kMostCharacters);
 }
 
 }  // namespace
@@ -42,12 +51,36 @@ Scene scene_of(const Problem& problem, const Mapping& mapping, double distance) 
   return scene;
 }
 
+std::string shortened(std::string_view text, size_t most_characters) {
+  size_t characters = 0;
+  for (size_t end = 0; end < text.size(); ++end) {
+    if ((text[end] & 0xc0) != 0x80 && ++characters > most_characters)
+      return std::string(text.substr(0, end)) + kEllipsis;
+  }
+  return std::string(text);
+}
+
+std::string describe_node(const Graph& graph, const Annotations& annotations, int node) {
+  const std::string name = annotations.names.empty() ? "" : " (" + text_of(annotations.names[node]) + ")";
+  return with_details("node " + std::to_string(node) + name, graph.name_of(node), annotations.of_node(node));
+}
+
+std::string describe_edge(const Graph& graph, const Annotations& annotations, int number) {
+  const Edge& edge = graph.edges[number];
+  return with_details(
+      "edge " + std::to_string(edge.source()) + (graph.directed ? " to " : "-") + std::to_string(edge.target()),
+      graph.edge_names[edge.label], annotations.of_edge(number));
+}
+
 std::string escaped_label(std::string_view label) {
   std::string text;
   for (size_t i = 0; i < label.size(); ++i) {
     const auto byte = static_cast<unsigned char>(label[i]);
     if (label.substr(i, 3) == "\xef\xbf\xbe" || label.substr(i, 3) == "\xef\xbf\xbf") {
       text += "&#65533;";
+      i += 2;
+    } else if (label.substr(i, 3) == kEllipsis) {
+      text += "&#8230;";  // few of the server's encodings have it
       i += 2;
     } else if (byte < ' ') {
       text += "&#" + std::to_string(0x2400 + byte) + ';';

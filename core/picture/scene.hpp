@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/cost/edit_path.hpp"
+#include "core/graph/annotations.hpp"
 
 namespace ged {
 
@@ -38,6 +39,13 @@ struct Scene {
 
 // `distance` is the path's cost, as it should be shown.
 Scene scene_of(const Problem& problem, const Mapping& mapping, double distance);
+
+// The first characters of a text, and an ellipsis if there are more.
+std::string shortened(std::string_view text, size_t most_characters);
+
+// What a tooltip says of a node or an edge, not yet escaped: its number, name, label and attributes.
+std::string describe_node(const Graph& graph, const Annotations& annotations, int node);
+std::string describe_edge(const Graph& graph, const Annotations& annotations, int number);
 
 // A label as the text of XML or of a DOT string. Control characters, which XML cannot hold, become their pictures.
 std::string escaped_label(std::string_view label);

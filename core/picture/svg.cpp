@@ -11,6 +11,8 @@ namespace ged {
 namespace {
 
 constexpr int kNodeRadius = 13;
+constexpr int kLoopHeight = 20;
+constexpr int kBend = 14;
 constexpr int kLetterWidth = 7;
 constexpr size_t kMostShownLetters = 16;
 constexpr int kLegendHeight = 40;
@@ -29,11 +31,9 @@ std::string svg_element(const char* tag, SvgAttributes attributes, std::string_v
 // As much of a label as is drawn. The tooltip has all of it.
 struct ShownLabel {
   explicit ShownLabel(std::string_view label) {
-    size_t end = 0;
-    for (; end < label.size(); ++end) {
-      if ((label[end] & 0xc0) != 0x80 && ++letters > kMostShownLetters) break;
-    }
-    text = escaped_label(label.substr(0, end)) + (end < label.size() ? "&#8230;" : "");
+    const std::string shown = shortened(label, kMostShownLetters);
+    text = escaped_label(shown);
+    letters = std::ranges::count_if(shown, [](char byte) { return (byte & 0xc0) != 0x80; });
   }
   double half_width() const { return std::max<double>(kNodeRadius, letters * kLetterWidth / 2.0 + 6); }
 
@@ -56,40 +56,92 @@ std::string svg_pill(Place at, double half_width, double half_height, const char
                               {"stroke", line}});
 }
 
-std::string svg_part(Mark mark, const std::string& what, std::string_view label, const std::string& drawing) {
+std::string svg_part(Mark mark, const std::string& tooltip, const std::string& drawing) {
   poll();
-  const std::string tooltip = what + (label.empty() ? "" : ": " + escaped_label(label));
-  return svg_element("g", {{"class", style_of(mark).name}}, svg_element("title", {}, tooltip) + drawing);
+  return svg_element("g", {{"class", style_of(mark).name}},
+                     svg_element("title", {}, escaped_label(tooltip)) + drawing);
+}
+
+std::string point(Place at) { return pixels(at.x) + " " + pixels(at.y); }
+
+// So far along a direction of length 1, and so far to its right.
+Place moved(Place from, Place direction, double along, double across) {
+  return {from.x + along * direction.x - across * direction.y, from.y + along * direction.y + across * direction.x};
+}
+
+// A line, or a curve that leaves room for the opposite arc, or a loop above its node.
+struct Route {
+  Route(Place from, Place to, bool is_loop, bool is_bent) {
+    if (is_loop) {
+      const double reach = 4.0 / 3 * (kNodeRadius + kLoopHeight);
+      path = std::string("M") + point(from) + "C" + point({from.x - reach, from.y - reach}) + " " +
+             point({from.x + reach, from.y - reach}) + " " + point(from);
+      label = {from.x, from.y - kNodeRadius - kLoopHeight};
+      tip = {from.x + 10, from.y - kNodeRadius + 1};
+      heading = {-0.4, 0.9};
+      return;
+    }
+    const double length = std::max(1.0, std::hypot(to.x - from.x, to.y - from.y));
+    heading = {(to.x - from.x) / length, (to.y - from.y) / length};
+    const double bend = is_bent ? kBend : 0;
+    const auto at = [&](double share) {
+      return moved(from, heading, share * length, 4 * share * (1 - share) * bend);
+    };
+    path = std::string("M") + point(from) + "Q" + point(moved(from, heading, length / 2, 2 * bend)) + " " + point(to);
+    label = at(0.5);
+    tip = at(0.72);
+  }
+
+  std::string path;
+  Place label;
+  Place tip;
+  Place heading;
+};
+
+std::string svg_edge(const Graph& graph, const Edge& edge, Mark mark, const std::vector<Place>& places) {
+  const char* colour = style_of(mark).line;
+  const char* width = mark == Mark::kept ? "1" : "3";
+  const Place from = places[edge.source()];
+  const Place to = places[edge.target()];
+  const bool is_bent = graph.directed && graph.find_edge(edge.target(), edge.source()) != kNone;
+  const Route route(from, to, edge.is_loop(), is_bent);
+  std::string drawing =
+      is_bent || edge.is_loop()
+          ? svg_element("path", {{"d", route.path}, {"fill", "none"}, {"stroke", colour}, {"stroke-width", width}})
+          : svg_element("line", {{"x1", pixels(from.x)},
+                                 {"y1", pixels(from.y)},
+                                 {"x2", pixels(to.x)},
+                                 {"y2", pixels(to.y)},
+                                 {"stroke", colour},
+                                 {"stroke-width", width}});
+  if (const ShownLabel label(graph.edge_names[edge.label]); label.letters > 0) {
+    drawing +=
+        svg_pill(route.label, label.half_width() - 5, 8, "white", "none") + svg_text(route.label, label, colour);
+  }
+  if (!graph.directed) return drawing;
+  const auto corner = [&](double across) { return std::string(" ") + point(moved(route.tip, route.heading, -10, across)); };
+  return drawing +
+         svg_element("polygon", {{"points", point(route.tip) + corner(5) + corner(-5)}, {"fill", colour}});
 }
 
 std::string svg_panel(const MarkedGraph& side, const std::vector<Place>& places) {
   const Graph& graph = *side.graph;
+  const auto annotations = Annotations::of(graph);
   std::string panel;
   for (int number = 0; number < graph.edge_count(); ++number) {
-    const Edge& edge = graph.edges[number];
-    const Place from = places[edge.low];
-    const Place to = places[edge.high];
     const Mark mark = side.edges[number];
-    std::string drawing = svg_element("line", {{"x1", pixels(from.x)},
-                                               {"y1", pixels(from.y)},
-                                               {"x2", pixels(to.x)},
-                                               {"y2", pixels(to.y)},
-                                               {"stroke", style_of(mark).line},
-                                               {"stroke-width", mark == Mark::kept ? "1" : "3"}});
-    if (const ShownLabel label(graph.edge_names[edge.label]); label.letters > 0) {
-      const Place middle{(from.x + to.x) / 2, (from.y + to.y) / 2};
-      drawing += svg_pill(middle, label.half_width() - 5, 8, "white", "none") +
-                 svg_text(middle, label, style_of(mark).line);
-    }
-    const std::string what = "edge " + std::to_string(edge.low) + "-" + std::to_string(edge.high);
-    panel += svg_part(mark, what, graph.edge_names[edge.label], drawing);
+    panel += svg_part(mark, describe_edge(graph, annotations, number),
+                      svg_edge(graph, graph.edges[number], mark, places));
   }
   for (int node = 0; node < graph.node_count(); ++node) {
     const ShownLabel label(graph.name_of(node));
     const MarkStyle& style = style_of(side.nodes[node]);
-    panel += svg_part(side.nodes[node], "node " + std::to_string(node), graph.name_of(node),
-                      svg_pill(places[node], label.half_width(), kNodeRadius, style.fill, style.line) +
-                          svg_text(places[node], label, "black"));
+    const Place at = places[node];
+    std::string drawing =
+        svg_pill(at, label.half_width(), kNodeRadius, style.fill, style.line) + svg_text(at, label, "black");
+    if (!annotations.names.empty())
+      drawing += svg_text({at.x, at.y + kNodeRadius + 8}, ShownLabel(text_of(annotations.names[node])), "#888888");
+    panel += svg_part(side.nodes[node], describe_node(graph, annotations, node), drawing);
   }
   return panel;
 }
@@ -125,7 +177,9 @@ std::array<std::vector<Place>, 2> lay_out_together(const Scene& scene) {
 // A dense graph's layout is cramped, so its links are drawn longer.
 double link_pixels(const Scene& scene, double node_half_width) {
   const int degree = std::max(scene.sides[0].graph->max_degree, scene.sides[1].graph->max_degree);
-  return (2 * node_half_width + 2 * widest_half(scene, &Graph::edge_names) + 8) *
+  // An arrowhead lies between an edge's label and its target.
+  const double arrows = scene.sides[0].graph->directed || scene.sides[1].graph->directed ? 1.7 : 1;
+  return arrows * (2 * node_half_width + 2 * widest_half(scene, &Graph::edge_names) + 8) *
          std::sqrt(std::max(1.0, degree / 5.0));
 }
 
@@ -147,7 +201,8 @@ std::string format_svg(const Scene& scene) {
   }
   const double half_width = widest_half(scene, &Graph::node_names);
   const double scale = link_pixels(scene, half_width);
-  const Place margin{half_width + 30, kNodeRadius + 15};
+  const bool has_loops = scene.sides[0].graph->has_loops || scene.sides[1].graph->has_loops;
+  const Place margin{half_width + 30, kNodeRadius + 15.0 + (has_loops ? kLoopHeight : 0)};
   for (auto& side : places) {
     for (Place& at : side) {
       at = {(at.x - least.x) * scale + margin.x, (at.y - least.y) * scale + margin.y};

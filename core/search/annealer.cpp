@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kClasses = 255;
 constexpr int kCoolingSteps = 16;
+constexpr int kWorkToAskProblem = 4;
 
 uint8_t class_of(int label) { return static_cast<uint8_t>(1 + label % kClasses); }
 
@@ -47,20 +48,21 @@ void Annealer::bind(Progress& progress, Operand& rows, Operand& columns) {
   // A row label with a counterpart shares its class, so that equal labels gain in full however many there are.
   const int row_labels = rows.graph().edge_names.size();
   const int column_labels = std::min(kClasses, columns.graph().edge_names.size());
-  const bool folded = std::max(row_labels, columns.graph().edge_names.size()) > kClasses;
+  const bool merges = std::max(row_labels, columns.graph().edge_names.size()) > kClasses;
+  asks_problem_ = merges && problem_->prices_attributes;
   arc_classes_.clear();
   for (const Arc& arc : rows.graph().arcs) {
-    const int counterpart = folded ? problem_->edges.counterpart(arc.label) : arc.label;
+    const int counterpart = merges ? problem_->edges.counterpart(arc.label) : arc.label;
     arc_classes_.push_back(counterpart == kNone ? 0 : class_of(counterpart));
   }
-  const int row_classes = 1 + (folded ? kClasses : row_labels);
+  const int row_classes = 1 + (merges ? kClasses : row_labels);
   column_class_count_ = 1 + column_labels;
   class_gains_.assign(static_cast<size_t>(row_classes) * column_class_count_, 0);
   for (int i = 0; i < row_classes; ++i) {
     for (int k = 1; k <= column_labels; ++k) {
       const Cost by_equality = i == k ? problem_->edges.most_saving() : problem_->edges.most_relabelling_saving();
-      const Cost by_label = folded || i == 0 ? 0 : problem_->edge_gain(i - 1, k - 1);
-      class_gains_[i * column_class_count_ + k] = folded ? std::max<Cost>(0, by_equality) : by_label;
+      const Cost by_label = merges || i == 0 ? 0 : problem_->edge_gain(i - 1, k - 1);
+      class_gains_[i * column_class_count_ + k] = merges ? std::max<Cost>(0, by_equality) : by_label;
     }
   }
 }
@@ -91,7 +93,19 @@ Cost Annealer::node_gain(int row, int column) const {
   return column < columns_ ? problem_->node_gain(row, column) : 0;
 }
 
+Cost Annealer::edge_gain(int label, int place, int far_place) const {
+  const int image =
+      std::max(place, far_place) < columns_ ? problem_->columns->edge_between(place, far_place) : kNone;
+  return image == kNone ? 0 : problem_->edge_gain(label, image);
+}
+
 Cost Annealer::edge_change(int row, int from, int to) const {
+  if (asks_problem_) {
+    Cost change = 0;
+    for (const Arc& arc : problem_->rows->arcs_of(row))
+      change += edge_gain(arc.label, to, place_of_[arc.to]) - edge_gain(arc.label, from, place_of_[arc.to]);
+    return change;
+  }
   const size_t stride = places_ + 1;
   const uint8_t* before = column_classes_.data() + std::min(from, columns_) * stride;
   const uint8_t* after = column_classes_.data() + std::min(to, columns_) * stride;
@@ -116,15 +130,19 @@ void Annealer::try_move(Cost heat) {
     return;
   if (other != kNone && row_twin_[row] == row_twin_[other]) return;
 
-  // An edge between the two rows keeps its image; a place without edges hides it meanwhile.
+  // An edge between the two rows keeps its image, though that is turned round; a place without edges hides it
+  // meanwhile.
+  const int work_per_arc = asks_problem_ ? kWorkToAskProblem : 1;
   Cost change = node_gain(row, to) - node_gain(row, from);
   if (other != kNone) {
     place_of_[row] = place_of_[other] = places_;
     change += node_gain(other, from) - node_gain(other, to) + edge_change(other, to, from);
-    work_ += problem_->rows->degree(other);
+    work_ += work_per_arc * problem_->rows->degree(other);
+    const int between = problem_->rows->mirrors.empty() ? kNone : problem_->rows->edge_between(row, other);
+    if (between != kNone) change += edge_gain(between, to, from) - edge_gain(between, from, to);
   }
   change += edge_change(row, from, to);
-  work_ += 12 + problem_->rows->degree(row);
+  work_ += 12 + work_per_arc * problem_->rows->degree(row);
 
   const bool accepted = change >= 0 || -change < heat / 64 * exponential(random_.next()) / 1024;
   place_of_[row] = accepted ? to : from;

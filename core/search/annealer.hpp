@@ -23,6 +23,7 @@ class Annealer {
   void place(const Mapping& start);
   int propose(int row);
   Cost node_gain(int row, int column) const;
+  Cost edge_gain(int label, int place, int far_place) const;
   Cost edge_change(int row, int from, int to) const;
   void try_move(Cost heat);
   void offer_best();
@@ -38,12 +39,13 @@ class Annealer {
   int columns_ = 0;
   int places_ = 0;
 
-  // Edge labels are folded into classes that fit a byte, 0 for no edge. Mappings are costed exactly
+  // Edge labels are merged into classes that fit a byte, 0 for no edge. Mappings are costed exactly
   // when offered, so graphs with more labels than classes only steer the search less well.
   std::vector<uint8_t> column_classes_;  // [column][place]; one more row, all 0, for the other places
   std::vector<uint8_t> arc_classes_;
   std::vector<Cost> class_gains_;  // [row class][column class]
   int column_class_count_ = 0;
+  bool asks_problem_ = false;  // for each gain: classes say nothing of how far apart numbers are
 
   std::vector<int> place_of_, row_at_, best_places_;
   Mapping candidate_;

@@ -49,6 +49,7 @@ struct Beam {
   int columns;
   int width;
   int64_t most_loss;
+  int64_t least_merged_gap;  // between the losses of two states with the same future
 
   std::vector<Block<Lane>> bodies, next_bodies, scores;
   std::vector<BeamState> states, children;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 #include "core/interrupt.hpp"
 #include "core/random.hpp"
@@ -239,7 +240,7 @@ class BeamKernel {
         return;
       }
       BeamState& known = children_[table[at]];
-      if (known.hash == child.hash) {
+      if (known.hash == child.hash && std::abs(known.loss - child.loss) >= beam_.least_merged_gap) {
         if (child.loss < known.loss) known = child;
         return;
       }

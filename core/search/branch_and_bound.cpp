@@ -34,8 +34,7 @@ void BranchAndBound<Lane>::bind(Progress& progress, Operand& rows, Operand& colu
 template <class Lane>
 void BranchAndBound<Lane>::run(const SearchPlan& plan) {
   plan_ = &plan;
-  // Under rounded gains the beam may merge away the best mapping, so running out of nodes proves nothing.
-  if (explore(0) && resolution() == 1) progress_->raise_lower(progress_->upper);
+  if (explore(0) && can_prove()) progress_->raise_lower(progress_->upper);
 }
 
 // Returns whether no cheaper mapping remains that keeps the fixed pairs.
@@ -96,7 +95,7 @@ typename BranchAndBound<Lane>::Verdict BranchAndBound<Lane>::evaluate(int depth,
   const Schedule& schedule = is_root ? plan_->root : plan_->branch;
   bound_ = is_root ? relaxation_.solve(schedule) : relaxation_.resume(schedule);
   progress_->work += sweep_work_ * (schedule.sweeps + 2);
-  if (depth == 0 && (is_root || resolution() == 1)) progress_->raise_lower(relaxation_.least_cost(bound_));
+  if (depth == 0 && (is_root || can_prove())) progress_->raise_lower(relaxation_.least_cost(bound_));
 
   const auto slack = [&] { return bound_ - relaxation_.bound_to_beat(progress_->upper); };
   // A narrow beam first: it often finds the best mapping, which leaves a wide one little room to fill.
@@ -122,6 +121,8 @@ typename BranchAndBound<Lane>::Verdict BranchAndBound<Lane>::run_beam(int width,
   beam_.columns = columns_->graph().node_count();
   beam_.width = static_cast<int>(std::clamp<int64_t>(most_states, 1, width));
   beam_.most_loss = slack;
+  // Each node and edge is rounded up by less than one step.
+  beam_.least_merged_gap = resolution() > 1 && can_prove() ? dual.rows + rows_->graph().edge_count() : 0;
   beam_.reserve(dual);
   kernels<Lane>().run_beam(dual, beam_);
 

@@ -28,6 +28,10 @@ class BranchAndBound {
   void run(const SearchPlan& plan);
 
   Cost resolution() const { return relaxation_.resolution(); }
+  // Under rounded gains the beam may merge away the best mapping, so running out of nodes proves nothing. Gains
+  // from attributes are nearly always rounded, and seldom tie, so there it keeps both states unless one is surely
+  // better.
+  bool can_prove() const { return resolution() == 1 || progress_->problem->prices_attributes; }
 
  private:
   struct Pair {

@@ -34,7 +34,7 @@ double Cascade::bound_for_sizes(int least, int most) const {
 Cost Cascade::rebuild_cost(const Graph& row) {
   if (!measure_.relative) return 0;
   if (measure_.costs->is_uniform()) return size_of(row) + size_of(query_->graph());
-  bind(row);
+  problem_.bind(row, query_->graph(), *measure_.costs, from_query_);
   return problem_.rebuild_cost;
 }
 
@@ -50,7 +50,12 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
   const std::optional<Cost> by_branches = screening.stage == 0 ? branches_.lower_bound(row) : std::nullopt;
   if (by_branches) finish_stage(*by_branches);
   if (!is_open()) return;
-  bind(row);
+  // The bounds so far hold for graphs as they were given, whatever their directions, loops and attributes.
+  const AttributeNames& attributes = measure_.costs->attributes();
+  Operand& query = query_->given(attributes);
+  const bool folds_row = needs_folding(row, attributes);
+  if (folds_row) fold(row, attributes, folded_row_);
+  problem_.bind(folds_row ? folded_row_ : row, query.graph(), *measure_.costs, from_query_);
   if (screening.stage == 0) finish_stage(tallies_.lower_bound(problem_));
   if (!is_open()) return;
 
@@ -58,7 +63,7 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
     screening.stage = stages;
     return;
   }
-  relaxation_.bind(problem_, query_->given().layout());
+  relaxation_.bind(problem_, query.layout());
   while (is_open())
     finish_stage(relaxation_.least_cost(relaxation_.solve(kScreeningSchedules[screening.stage - 1])));
 }

@@ -72,7 +72,6 @@ class Cascade {
  private:
   // 0 if the measure has no use for it.
   Cost rebuild_cost(const Graph& row);
-  void bind(const Graph& row) { problem_.bind(row, query_->graph(), *measure_.costs, from_query_); }
 
   PreparedGraph* query_ = nullptr;
   Measure measure_;
@@ -81,6 +80,7 @@ class Cascade {
   SummaryBound summaries_;
   Sketch sketch_{};
   BranchFilter branches_;
+  Graph folded_row_;
   Problem problem_;  // the columns are the query, so that its layout serves every row
   Tallies tallies_;
   Relaxation<int16_t> relaxation_;

@@ -2,6 +2,7 @@
 
 #include "core/bound/column_layout.hpp"
 #include "core/graph/codec.hpp"
+#include "core/graph/folding.hpp"
 #include "core/graph/invariant_order.hpp"
 #include "core/graph/twins.hpp"
 
@@ -43,28 +44,54 @@ class PreparedGraph {
   explicit PreparedGraph(const Graph& graph) { given_.reset() = graph; }
 
   void load(std::string_view encoded) {
-    has_ordered_ = false;
+    has_view_ = has_ordered_ = false;
     decode(encoded, given_.reset());
   }
 
+  // As it was given.
   const Graph& graph() const { return given_.graph(); }
-  Operand& given() { return given_; }
 
-  // The graph renumbered so that its numbering as given leaves no trace.
-  Operand& ordered(InvariantOrder& workspace) {
+  // As searches take it under costs that name these attributes: folded, if it needs to be. This, and what ordered()
+  // returns, last until either is called with other attributes.
+  Operand& given(const AttributeNames& attributes = kNoAttributeNames) {
+    if (!has_view_ || attributes != attributes_) choose_view(attributes);
+    return is_folded_ ? folded_ : given_;
+  }
+
+  // The same, renumbered so that its numbering as given leaves no trace.
+  Operand& ordered(InvariantOrder& workspace, const AttributeNames& attributes = kNoAttributeNames) {
+    Operand& view = given(attributes);
     if (!has_ordered_) {
-      workspace.find(graph(), given_.twins(), order_);
-      renumber(graph(), order_, ordered_.reset());
+      workspace.find(view.graph(), view.twins(), order_);
+      renumber(view.graph(), order_, ordered_.reset());
     }
     has_ordered_ = true;
     return ordered_;
   }
   int given_number(int ordered_node) const { return order_[ordered_node]; }
+  const std::vector<int>& given_numbers() const { return order_; }
 
  private:
+  void choose_view(const AttributeNames& attributes) {
+    const bool was_folded = is_folded_;
+    has_view_ = false;
+    is_folded_ = needs_folding(graph(), attributes);
+    if (was_folded || is_folded_) has_ordered_ = false;
+    if (is_folded_) {
+      ordered_.reset().folding.reset();  // so that its memory is used again
+      fold(graph(), attributes, folded_.reset());
+    }
+    attributes_ = attributes;
+    has_view_ = true;
+  }
+
   Operand given_;
+  Operand folded_;
   Operand ordered_;
+  AttributeNames attributes_;
   std::vector<int> order_;
+  bool has_view_ = false;
+  bool is_folded_ = false;
   bool has_ordered_ = false;
 };
 

@@ -99,14 +99,14 @@ class PlainSearch {
     decided_[row] = change < 0;
     tallies_.nodes.count_row(rows_.labels[row], change);
     for (const Arc& arc : rows_.arcs_of(row)) {
-      if (decided_[arc.to]) tallies_.edges.count_row(arc.label, change);
+      if (decided_[arc.to]) tallies_.edges.count_row(rows_.unoriented(arc.label), change);
     }
   }
   void count_column(int column, int change) {
     used_[column] = change < 0;
     tallies_.nodes.count_column(columns_.labels[column], change);
     for (const Arc& arc : columns_.arcs_of(column)) {
-      if (used_[arc.to]) tallies_.edges.count_column(arc.label, change);
+      if (used_[arc.to]) tallies_.edges.count_column(columns_.unoriented(arc.label), change);
     }
   }
 

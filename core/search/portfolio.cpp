@@ -84,6 +84,10 @@ void Portfolio::try_first_guesses() {
     progress_->offer(from_seeds);
   }
   const Graph& rows = rows_->graph();
+  if (!progress_->is_settled() && rows.node_count() > kSmallGraph && progress_->problem->prices_attributes) {
+    Mapping from_nodes = match_by_node_gains(*progress_->problem);
+    progress_->offer(from_nodes);
+  }
   if (!progress_->is_settled() && rows.node_count() > kSmallGraph &&
       2 * rows.edge_count() > 3 * rows.node_count()) {
     Mapping from_profiles = match_by_profiles(*progress_->problem);
@@ -147,7 +151,8 @@ void Portfolio::branch(int round) {
     if (!std::exchange(narrow_is_bound_, true)) narrow_.bind(*progress_, *rows_, *columns_);
     // Rounded gains still find good mappings, unless rounding hides a whole cost; they prove little.
     const Cost resolution = narrow_.resolution();
-    needs_wide = resolution > 1 && (round > 0 || until_settled_ || 4 * resolution > costs_->small_cost());
+    needs_wide = resolution > 1 &&
+                 (round > 0 || (until_settled_ && !narrow_.can_prove()) || 4 * resolution > costs_->small_cost());
     const int64_t share = needs_wide ? work / 2 : work;
     const bool dives = relaxation_leads_ && !until_settled_ && round >= 2;
     if (dives) dive(share / 2);

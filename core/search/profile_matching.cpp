@@ -61,6 +61,16 @@ Mapping match_greedily(int rows, int columns, Score score) {
 
 }  // namespace
 
+Mapping match_by_node_gains(const Problem& problem) {
+  constexpr Cost kLevels = 1 << 14;
+  const Cost level = problem.nodes.most_saving() / kLevels + 1;
+  return match_greedily(problem.rows->node_count(), problem.columns->node_count(),
+                        [&](int row, std::vector<int>& scores) {
+                          for (int k = 0; k < count_of(scores); ++k)
+                            scores[k] = static_cast<int>(std::max(problem.node_gain(row, k) / level, -kLevels));
+                        });
+}
+
 Mapping match_by_profiles(const Problem& problem) {
   const Graph& rows = *problem.rows;
   const Graph& columns = *problem.columns;

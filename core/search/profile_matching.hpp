@@ -9,4 +9,7 @@ namespace ged {
 // under that pairing, which lets the right pairs spread. The rows are no more than the columns.
 Mapping match_by_profiles(const Problem& problem);
 
+// Looks at nodes alone, which tells much where they have coordinates. The rows are no more than the columns.
+Mapping match_by_node_gains(const Problem& problem);
+
 }  // namespace ged

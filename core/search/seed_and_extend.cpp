@@ -6,6 +6,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "core/graph/folding.hpp"
 #include "core/interrupt.hpp"
 #include "core/random.hpp"
 
@@ -21,13 +22,13 @@ std::vector<Views> views_of(const Graph& graph) {
   std::vector<uint64_t> edge_keys(graph.edge_names.size());
   for (int label = 0; label < count_of(edge_keys); ++label) {
     poll();
-    edge_keys[label] = hash_text(graph.edge_names[label]);
+    edge_keys[label] = hash_text(without_attributes(graph.edge_names[label]));
   }
   std::vector<Views> views(graph.node_count());
   for (int radius = 0; radius < kRadii; ++radius) {
     for (int node = 0; node < graph.node_count(); ++node) {
       poll();
-      uint64_t sum = radius == 0 ? hash_text(graph.name_of(node)) : views[node][radius - 1];
+      uint64_t sum = radius == 0 ? hash_text(without_attributes(graph.name_of(node))) : views[node][radius - 1];
       if (radius > 0) {
         for (const Arc& arc : graph.arcs_of(node)) sum += mix(views[arc.to][radius - 1] + edge_keys[arc.label]);
       }

@@ -18,8 +18,8 @@ bool gains_from_order(const PreparedGraph& prepared) {
 // of the arguments and for any numbering of their nodes.
 void Solver::pose(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, bool renumbered) {
   renumbered_ = renumbered;
-  rows_ = renumbered ? &a.ordered(invariant_order_) : &a.given();
-  columns_ = renumbered ? &b.ordered(invariant_order_) : &b.given();
+  rows_ = renumbered ? &a.ordered(invariant_order_, costs.attributes()) : &a.given(costs.attributes());
+  columns_ = renumbered ? &b.ordered(invariant_order_, costs.attributes()) : &b.given(costs.attributes());
   swapped_ = std::is_gt(compare(rows_->graph(), columns_->graph()));
   if (swapped_) std::swap(rows_, columns_);
   problem_.bind(rows_->graph(), columns_->graph(), costs, swapped_);

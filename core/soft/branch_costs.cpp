@@ -108,11 +108,10 @@ void BranchCosts::assign_edits(Star from, Star to, Edit edit) {
   for (int i = 0; i < count_of(from_edges_); ++i) {
     const int label = from[from_edges_[i]].label;
     const int k = assignment_.mapping()[i];
-    edit(k == kNone ? edge_slots_.del(label) : edge_slots_.sub(label, to[std::exchange(to_edges_[k], kNone)].label),
-         1);
+    edit_edges(label, k == kNone ? kNone : to[std::exchange(to_edges_[k], kNone)].label, 1, edit);
   }
   for (const int run : to_edges_) {
-    if (run != kNone) edit(edge_slots_.ins(to[run].label), 1);
+    if (run != kNone) edit_edges(kNone, to[run].label, 1, edit);
   }
 }
 
@@ -120,9 +119,9 @@ template <class Edit>
 void BranchCosts::for_each_edit(Star from, Star to, Edit edit) {
   poll();
   if (from.empty() || to.empty()) {
-    for (const auto& run : from) edit(edge_slots_.del(run.label), run.count);
-    for (const auto& run : to) edit(edge_slots_.ins(run.label), run.count);
-  } else if (edge_slots_.is_constant()) {
+    for (const auto& run : from) edit_edges(run.label, kNone, run.count, edit);
+    for (const auto& run : to) edit_edges(kNone, run.label, run.count, edit);
+  } else if (!folded_ && edge_slots_.is_constant()) {
     count_edits(from, to, edit);
   } else {
     assign_edits(from, to, edit);
@@ -131,14 +130,18 @@ void BranchCosts::for_each_edit(Star from, Star to, Edit edit) {
 
 BranchCosts::BranchCosts(const Graph& row_graph, const Graph& column_graph, const CostVector& costs, bool reversed)
     : values_(costs.values()), relabelling_slot_(costs.edge_slots().sub), rows_(row_graph), columns_(column_graph) {
-  node_slots_.bind(costs.node_slots(), row_graph.node_names, column_graph.node_names, reversed);
-  edge_slots_.bind(costs.edge_slots(), row_graph.edge_names, column_graph.edge_names, reversed);
+  if (row_graph.folding || column_graph.folding) {
+    folded_.emplace(row_graph, column_graph, costs, reversed);
+  } else {
+    node_slots_.bind(costs.node_slots(), row_graph.node_names, column_graph.node_names, reversed);
+    edge_slots_.bind(costs.edge_slots(), row_graph.edge_names, column_graph.edge_names, reversed);
+  }
   of_stars_.reserve(rows_.star_count() * columns_.star_count());
   for (int from = 0; from < rows_.star_count(); ++from) {
     for (int to = 0; to < columns_.star_count(); ++to) {
       double cost = 0;
       for_each_edit(rows_.star(from), columns_.star(to),
-                    [&](Cost slot, int count) { cost += count * values_[slot]; });
+                    [&](Cost slot, double amount) { cost += amount * values_[slot]; });
       of_stars_.push_back(cost / 2);
     }
   }
@@ -152,7 +155,7 @@ void BranchCosts::pull_back_stars(std::span<const double> star_slopes, std::span
       const double slope = star_slopes[from * columns_.star_count() + to] / 2;
       if (std::abs(slope) < kNegligibleSlope) continue;
       for_each_edit(rows_.star(from), columns_.star(to),
-                    [&](Cost slot, int count) { gradient[slot] += count * slope; });
+                    [&](Cost slot, double amount) { gradient[slot] += amount * slope; });
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include "core/bound/assignment.hpp"
 #include "core/cost/problem.hpp"
-#include "core/soft/cost_vector.hpp"
+#include "core/soft/folded_slots.hpp"
 
 namespace ged {
 
@@ -43,14 +43,16 @@ class Branches {
 // BRANCH's cost matrix in real numbers, with equal branches merged, and its derivative by the edit costs.
 class BranchCosts {
  public:
-  // With `reversed`, costs are those of editing `column_graph` into `row_graph`.
+  // Graphs that need it are folded. With `reversed`, costs are those of editing `column_graph` into `row_graph`.
   BranchCosts(const Graph& row_graph, const Graph& column_graph, const CostVector& costs, bool reversed);
 
   const Branches& rows() const { return rows_; }
   const Branches& columns() const { return columns_; }
 
   double operator()(int row, int column) const {
-    return values_[node_slot(row, column)] + of_stars_[star_pair(row, column)];
+    double of_nodes = 0;
+    edit_node(row, column, [&](Cost slot, double amount) { of_nodes += amount * values_[slot]; });
+    return of_nodes + of_stars_[star_pair(row, column)];
   }
 
   // Given the derivative of some value by each entry, adds its derivative by each slot to `gradient`.
@@ -61,7 +63,7 @@ class BranchCosts {
       poll();
       for (int column = 0; column <= columns_.dummy(); ++column) {
         const double slope = slope_of(row, column);
-        gradient[node_slot(row, column)] += slope;
+        edit_node(row, column, [&](Cost slot, double amount) { gradient[slot] += amount * slope; });
         star_slopes[star_pair(row, column)] += slope;
       }
     }
@@ -72,20 +74,35 @@ class BranchCosts {
  private:
   using Star = std::span<const Branches::Run>;
 
-  Cost node_slot(int row, int column) const {
+  // These two call edit(slot, amount) for what they pay. The second takes labels, or kNone for one of them.
+  template <class Edit>
+  void edit_node(int row, int column, Edit edit) const {
     const int from = rows_[row].label;
     const int to = columns_[column].label;
-    if (from == kNone) return to == kNone ? CostVector::kFreeSlot : node_slots_.ins(to);
-    return to == kNone ? node_slots_.del(from) : node_slots_.sub(from, to);
+    if (folded_) return folded_->edit_node(from, to, edit);
+    if (from != kNone || to != kNone) edit(slot_for(node_slots_, from, to), 1);
+  }
+  template <class Edit>
+  void edit_edges(int from, int to, int count, Edit edit) const {
+    if (!folded_) return edit(slot_for(edge_slots_, from, to), count);
+    folded_->edit_edge(from, to, [&](Cost slot, double amount) { edit(slot, count * amount); });
+  }
+  static Cost slot_for(const LabelCosts& slots, int from, int to) {
+    return from == kNone ? slots.ins(to) : to == kNone ? slots.del(from) : slots.sub(from, to);
   }
   int star_pair(int row, int column) const {
     return rows_[row].star * columns_.star_count() + columns_[column].star;
   }
   double edge_saving(int from, int to) const {
-    return values_[edge_slots_.del(from)] + values_[edge_slots_.ins(to)] - values_[edge_slots_.sub(from, to)];
+    return edge_cost(from, kNone) + edge_cost(kNone, to) - edge_cost(from, to);
+  }
+  double edge_cost(int from, int to) const {
+    double cost = 0;
+    edit_edges(from, to, 1, [&](Cost slot, double amount) { cost += amount * values_[slot]; });
+    return cost;
   }
 
-  // These call edit(slot, count) for the edits of a cheapest way from one star to the other.
+  // These call edit(slot, amount) for the edits of a cheapest way from one star to the other.
   template <class Edit>
   void for_each_edit(Star from, Star to, Edit edit);
   template <class Edit>
@@ -101,7 +118,8 @@ class BranchCosts {
   Branches columns_;
   LabelCosts node_slots_;
   LabelCosts edge_slots_;
-  std::vector<double> of_stars_;  // half the cost of each pair of stars
+  std::optional<FoldedSlots> folded_;  // in place of those two
+  std::vector<double> of_stars_;       // half the cost of each pair of stars
 
   Assignment assignment_;
   std::vector<int> from_edges_, to_edges_;  // for each edge, its run

@@ -5,7 +5,9 @@
 namespace ged {
 
 CostVector::CostVector(const RealCosts& costs)
-    : node_slots_(assign_slots(costs.nodes)), edge_slots_(assign_slots(costs.edges)) {
+    : node_slots_(assign_slots(costs.nodes)),
+      edge_slots_(assign_slots(costs.edges)),
+      attributes_(costs.attribute_names()) {
   checked_largest(costs);
 }
 
@@ -20,12 +22,20 @@ EditCosts<Cost> CostVector::assign_slots(const EditCosts<double>& costs) {
       if (other <= name) slot = other == name ? kFreeSlot : slots.labels.at(other).sub.at(name);
     }
   }
+  for (const auto& [name, weight] : costs.attributes) {
+    slots.attributes[name] = std::ssize(values_);
+    values_.push_back(weight);
+  }
   return slots;
 }
 
 RealCosts CostVector::shaped(std::span<const double> numbers) const {
-  const auto number_in = [&](Cost slot) { return numbers[slot]; };
-  return {convert_each<double>(node_slots_, number_in), convert_each<double>(edge_slots_, number_in)};
+  const auto shape = [&](const EditCosts<Cost>& slots) {
+    EditCosts<double> costs = convert_each<double>(slots, [&](Cost slot) { return numbers[slot]; });
+    for (const auto& [name, slot] : slots.attributes) costs.attributes[name] = numbers[slot];
+    return costs;
+  };
+  return {shape(node_slots_), shape(edge_slots_)};
 }
 
 }  // namespace ged

@@ -16,8 +16,11 @@ class CostVector {
   explicit CostVector(const RealCosts& costs = {});
 
   // Each holds slots in place of costs. A substitution has one slot for both directions.
+  // The weights of attributes have successive slots.
   const EditCosts<Cost>& node_slots() const { return node_slots_; }
   const EditCosts<Cost>& edge_slots() const { return edge_slots_; }
+
+  const AttributeNames& attributes() const { return attributes_; }
 
   std::span<const double> values() const { return values_; }
   std::span<double> values() { return values_; }
@@ -31,6 +34,7 @@ class CostVector {
   std::vector<double> values_{0};
   EditCosts<Cost> node_slots_;
   EditCosts<Cost> edge_slots_;
+  AttributeNames attributes_;
 };
 
 }  // namespace ged

@@ -26,7 +26,7 @@ class SoftAssignment::State {
       : a_nodes(a.node_count()),
         b_nodes(b.node_count()),
         slots_(costs.values().size()),
-        costs_(a, b, costs, reversed),
+        costs_(simple(a, costs, folded_[0]), simple(b, costs, folded_[1]), costs, reversed),
         rows_(costs_.rows().dummy()),
         columns_(costs_.columns().dummy()),
         rows_are_targets_(rows_ < columns_),
@@ -62,6 +62,12 @@ class SoftAssignment::State {
   double value = 0;
 
  private:
+  static const Graph& simple(const Graph& graph, const CostVector& costs, Graph& folded) {
+    if (!needs_folding(graph, costs.attributes())) return graph;
+    fold(graph, costs.attributes(), folded);
+    return folded;
+  }
+
   double& reduced(int row, int column) { return rows_are_targets_ ? reduced_(row, column) : reduced_(column, row); }
   double& mass(int row, int column) {
     return rows_are_targets_ ? scaling_.mass(row, column) : scaling_.mass(column, row);
@@ -114,6 +120,7 @@ class SoftAssignment::State {
   }
 
   const size_t slots_;
+  std::array<Graph, 2> folded_;
   BranchCosts costs_;
   const int rows_;
   const int columns_;

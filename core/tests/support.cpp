@@ -56,17 +56,6 @@ EditCosts<double> random_edit_costs(Random& random, bool symmetric, bool per_lab
   return costs;
 }
 
-// An absent label is an absent node or edge.
-double edit_cost(const EditCosts<double>& costs, std::optional<std::string_view> from,
-                 std::optional<std::string_view> to) {
-  if (from == to) return 0;
-  const auto entry = costs.labels.find(from ? *from : *to);
-  const bool is_listed = entry != costs.labels.end();
-  if (!to) return is_listed ? entry->second.del.value_or(costs.del) : costs.del;
-  if (!from) return is_listed ? entry->second.ins.value_or(costs.ins) : costs.ins;
-  return is_listed && entry->second.sub.contains(*to) ? entry->second.sub.find(*to)->second : costs.sub;
-}
-
 std::optional<std::string_view> edge_name(const Graph& graph, int from, int to) {
   if (from == kNone) return std::nullopt;
   for (const Arc& arc : graph.arcs_of(from)) {
@@ -153,6 +142,16 @@ Costs random_costs(Random& random, bool symmetric) {
           random_edit_costs(random, symmetric, per_label, draw)};
 }
 
+double edit_cost(const EditCosts<double>& costs, std::optional<std::string_view> from,
+                 std::optional<std::string_view> to) {
+  if (from == to) return 0;
+  const auto entry = costs.labels.find(from ? *from : *to);
+  const bool is_listed = entry != costs.labels.end();
+  if (!to) return is_listed ? entry->second.del.value_or(costs.del) : costs.del;
+  if (!from) return is_listed ? entry->second.ins.value_or(costs.ins) : costs.ins;
+  return is_listed && entry->second.sub.contains(*to) ? entry->second.sub.find(*to)->second : costs.sub;
+}
+
 double mapping_cost(const Graph& a, const Graph& b, const Costs& costs, const Mapping& mapping) {
   double total = 0;
   std::vector<int> source(b.node_count(), kNone);
@@ -176,15 +175,15 @@ double mapping_cost(const Graph& a, const Graph& b, const Costs& costs, const Ma
   return total;
 }
 
-double brute_force(const Graph& a, const Graph& b, const Costs& costs) {
+double least_over_mappings(int rows, int columns, const std::function<double(const Mapping&)>& cost_of) {
   double best = INFINITY;
   Mapping mapping;
   const std::function<void()> extend = [&] {
-    if (count_of(mapping) == a.node_count()) {
-      best = std::min(best, mapping_cost(a, b, costs, mapping));
+    if (count_of(mapping) == rows) {
+      best = std::min(best, cost_of(mapping));
       return;
     }
-    for (int image = kNone; image < b.node_count(); ++image) {
+    for (int image = kNone; image < columns; ++image) {
       if (image != kNone && std::ranges::count(mapping, image) > 0) continue;
       mapping.push_back(image);
       extend();
@@ -193,6 +192,11 @@ double brute_force(const Graph& a, const Graph& b, const Costs& costs) {
   };
   extend();
   return best;
+}
+
+double brute_force(const Graph& a, const Graph& b, const Costs& costs) {
+  return least_over_mappings(a.node_count(), b.node_count(),
+                             [&](const Mapping& mapping) { return mapping_cost(a, b, costs, mapping); });
 }
 
 }  // namespace ged::test

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
+
 #include "core/cost/cost_model.hpp"
 #include "core/error.hpp"
 #include "core/graph/graph.hpp"
@@ -35,7 +37,11 @@ struct Costs {
 // Unit, constant or per-label; round or many-digit; with zeros, and sometimes of very different sizes.
 Costs random_costs(Random& random, bool symmetric = false);
 
+// An absent label is an absent node or edge.
+double edit_cost(const EditCosts<double>& costs, std::optional<std::string_view> from,
+                 std::optional<std::string_view> to);
 double mapping_cost(const Graph& a, const Graph& b, const Costs& costs, const Mapping& mapping);
+double least_over_mappings(int rows, int columns, const std::function<double(const Mapping&)>& cost_of);
 // The least mapping_cost over all mappings.
 double brute_force(const Graph& a, const Graph& b, const Costs& costs);
 

@@ -111,7 +111,7 @@ SQL_FUNCTION(ged_path_with_model) {
 SQL_FUNCTION(ged_mapping_cost) {
   PG_RETURN_FLOAT8(
       with_mapping(fcinfo, 3, [](const Pair& pair, const ged::Problem& problem, const ged::Mapping& mapping) {
-        return pair.costs.to_distance(problem.cost_of(mapping));
+        return pair.costs.to_distance(ged::path_cost(problem, mapping));
       }));
 }
 

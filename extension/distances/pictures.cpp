@@ -15,6 +15,7 @@ std::string svg_of_molecules(const ged::Scene& scene) {
   for (const ged::MarkedGraph& side : scene.sides) {
     // RDKit takes long over a tangle of rings, and a formula with so many would be unreadable.
     const ged::Graph& graph = *side.graph;
+    if (!graph.is_simple()) return "";
     if (graph.node_count() > ged::kMostDrawnNodes || graph.edge_count() > 2 * graph.node_count()) return "";
   }
   if (!is_installed(ged::kDrawMolecules)) return "";
@@ -34,7 +35,7 @@ std::string svg_of(const ged::Scene& scene) {
 Datum picture_of_path(FunctionCallInfo fcinfo, std::string (*format)(const ged::Scene&)) {
   return with_solution(fcinfo, [&](const Pair& pair, const ged::Solution& solution) {
     const ged::Problem problem = pair.problem();
-    const double distance = pair.costs.to_distance(problem.cost_of(solution.mapping));
+    const double distance = pair.costs.to_distance(solution.upper);
     const std::string picture = format(ged::scene_of(problem, solution.mapping, distance));
     return call_server([&] { return text_of_label(picture); });
   });

@@ -37,18 +37,23 @@ class GradientWriter {
 
   Datum write(const ged::CostVector& costs) {
     pushJsonbValue(&state_, WJB_BEGIN_OBJECT, nullptr);
-    add_kind(costs.edge_slots(), {"edge_del", "edge_ins", "edge_sub", "edge_labels"});
-    add_kind(costs.node_slots(), {"node_del", "node_ins", "node_sub", "node_labels"});
+    add_kind(costs.edge_slots(), {"edge_del", "edge_ins", "edge_sub", "edge_labels", "edge_attributes"});
+    add_kind(costs.node_slots(), {"node_del", "node_ins", "node_sub", "node_labels", "node_attributes"});
     return JsonbPGetDatum(JsonbValueToJsonb(close()));
   }
 
  private:
   using Slots = ged::EditCosts<ged::Cost>;
 
-  void add_kind(const Slots& slots, const std::array<std::string_view, 4>& keys) {
+  void add_kind(const Slots& slots, const std::array<std::string_view, 5>& keys) {
     add_slope(keys[0], slots.del);
     add_slope(keys[1], slots.ins);
     add_slope(keys[2], slots.sub);
+    if (!slots.attributes.empty()) {
+      open(keys[4]);
+      for (const auto& [name, slot] : slots.attributes) add_slope(in_database_encoding(name), slot);
+      close();
+    }
     if (slots.labels.empty()) return;
     open(keys[3]);
     for (const auto& [label, entry] : slots.labels) add_label(label, entry);
@@ -71,13 +76,18 @@ class GradientWriter {
     close();
   }
 
-  // To ten decimals, which is more than is accurate.
-  void add_slope(std::string_view key, ged::Cost slot) {
+  // To ten decimals, which is more than is accurate. The slope by a weight can be as large as the attribute is.
+  static Numeric numeric_of(double slope) {
+    if (std::abs(slope) > 1e8) return DatumGetNumeric(DirectFunctionCall1(float8_numeric, Float8GetDatum(slope)));
     int decimals = 10;
-    int64 digits = std::llround(gradient_[slot] * 1e10);
+    int64 digits = std::llround(slope * 1e10);
     for (; decimals > 0 && digits % 10 == 0; --decimals) digits /= 10;
+    return decimals == 0 ? int64_to_numeric(digits) : int64_div_fast_to_numeric(digits, decimals);
+  }
+
+  void add_slope(std::string_view key, ged::Cost slot) {
     JsonbValue slope{jbvNumeric, {}};
-    slope.val.numeric = decimals == 0 ? int64_to_numeric(digits) : int64_div_fast_to_numeric(digits, decimals);
+    slope.val.numeric = numeric_of(gradient_[slot]);
     add_key(key);
     pushJsonbValue(&state_, WJB_VALUE, &slope);
   }

@@ -29,9 +29,7 @@ class ArrayArgument {
                                                        other.name_ + " has " + std::to_string(other.size_));
   }
 
-  int64_t next_id() {
-    return DatumGetInt64(next("An edge needs both its ends, and a node its id."));
-  }
+  int64_t next_id() { return DatumGetInt64(next("An edge needs both its ends, and a node its id.")); }
 
   ged::Description next_label() {
     const Datum label = next("Use coalesce(label, '') for a missing label.");
@@ -65,7 +63,9 @@ SQL_FUNCTION(graph_from_arrays) {
   ArrayArgument edge_labels(fcinfo, 3, "edge_labels");
   ArrayArgument node_ids(fcinfo, 4, "node_ids");
   const ged::ReadOptions options{.drop_loops = option_of(fcinfo, 5), .merge_parallel = option_of(fcinfo, 7)};
-  const ged::Declaration declaration{.directed = option_of(fcinfo, 6), .without_edge_labels = "edge_labels => NULL",
+  const ged::Declaration declaration{
+      .directed = option_of(fcinfo, 6),
+      .without_edge_labels = "edge_labels => NULL",
       .hint_on_ids = node_ids.is_given() ? "" : "Nodes are numbered from 0, unless node_ids gives their ids."};
   return guarded([&] {
     targets.expect_size_of(sources);

@@ -30,7 +30,8 @@ void walk(Jsonb* document, ged::JsonEvents& events) {
     const JsonbIteratorToken token = call_server([&] { return JsonbIteratorNext(&iterator, &value, false); });
     if (token == WJB_DONE) return;
     if (token == WJB_BEGIN_OBJECT || token == WJB_BEGIN_ARRAY) {
-      events.open(token == WJB_BEGIN_OBJECT ? ged::JsonEvents::Container::object : ged::JsonEvents::Container::array);
+      events.open(token == WJB_BEGIN_OBJECT ? ged::JsonEvents::Container::object
+                                            : ged::JsonEvents::Container::array);
     } else if (token == WJB_END_OBJECT || token == WJB_END_ARRAY) {
       events.close();
     } else if (token == WJB_KEY) {

@@ -9,11 +9,14 @@
 namespace pg_ged {
 
 // Server side. Until the extension is updated, the catalog of an earlier release passes fewer arguments.
-inline bool option_of(FunctionCallInfo fcinfo, int argument) { return argument < PG_NARGS() && PG_GETARG_BOOL(argument); }
+inline bool option_of(FunctionCallInfo fcinfo, int argument) {
+  return argument < PG_NARGS() && PG_GETARG_BOOL(argument);
+}
 
 // Server side. The attribute names are in the database's encoding.
 inline ged::ReadOptions read_options_of(FunctionCallInfo fcinfo) {
-  return {bytes_of(PG_GETARG_DATUM(1)), bytes_of(PG_GETARG_DATUM(2)), PG_GETARG_BOOL(3), PG_GETARG_BOOL(4), option_of(fcinfo, 5)};
+  return {bytes_of(PG_GETARG_DATUM(1)), bytes_of(PG_GETARG_DATUM(2)), PG_GETARG_BOOL(3), PG_GETARG_BOOL(4),
+          option_of(fcinfo, 5)};
 }
 
 // C++ side.

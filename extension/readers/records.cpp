@@ -19,7 +19,9 @@ ged::MoleculeOptions molecule_options_of(FunctionCallInfo fcinfo, ged::Notation 
   return {notation, PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), PG_GETARG_BOOL(3)};
 }
 
-ged::GspanOptions gspan_options_of(FunctionCallInfo fcinfo) { return {PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), option_of(fcinfo, 3), option_of(fcinfo, 4)}; }
+ged::GspanOptions gspan_options_of(FunctionCallInfo fcinfo) {
+  return {PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), option_of(fcinfo, 3), option_of(fcinfo, 4)};
+}
 
 Datum graph_of_molecule(FunctionCallInfo fcinfo, ged::Notation notation) {
   const std::string_view text = bytes_of(PG_GETARG_DATUM(0));

@@ -114,8 +114,9 @@ std::string read_graph(std::string_view text) {
   const std::string_view body = trimmed(text);
   // No SMILES starts like a JSON array of objects, arrays or strings.
   if (body.starts_with('[') && trimmed(body.substr(1)).find_first_of("{[\"]") == 0) {
-    throw Error(ErrorKind::bad_text, "a graph in JSON is an object, not an array",
-                R"(For a list of graphs, use jsonb_array_elements. A list of edges goes in {"nodes": [...], "edges": [...]}.)");
+    throw Error(
+        ErrorKind::bad_text, "a graph in JSON is an object, not an array",
+        R"(For a list of graphs, use jsonb_array_elements. A list of edges goes in {"nodes": [...], "edges": [...]}.)");
   }
   return body.starts_with('{') ? ged::encode(ged::parse_json(as_utf8(body))) : read_molecule(body, {});
 }

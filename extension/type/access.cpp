@@ -46,7 +46,8 @@ SQL_FUNCTION(graph_nodes) {
       for (int node = 0; node < graph.node_count(); ++node) {
         rows.add([&] {
           return Row<4>{Int32GetDatum(node), text_of_label(graph.name_of(node)),
-                        names.empty() ? std::nullopt : std::optional(text_of_label(names[node])), jsonb_of(annotations.of_node(node))};
+                        names.empty() ? std::nullopt : std::optional(text_of_label(names[node])),
+                        jsonb_of(annotations.of_node(node))};
         });
       }
     });

@@ -37,7 +37,8 @@ JsonbValue number_of(Numeric number) {
 // Wrapping the parsed value in an array unpacks it into a tree.
 JsonbValue parsed(std::string_view json) {
   const std::string_view text = in_database_encoding(json);
-  Jsonb* packed = DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(pnstrdup(text.data(), text.size()))));
+  Jsonb* packed =
+      DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(pnstrdup(text.data(), text.size()))));
   JsonbValue value;
   if (JsonbExtractScalar(&packed->root, &value)) return value;
   JsonbToJsonbValue(packed, &value);
@@ -91,19 +92,24 @@ JsonbValue array_of(int count, ElementAt element_at) {
 }  // namespace
 
 Datum node_link_of(const ged::Graph& graph, const ged::Annotations& annotations) {
-  const JsonbValue* ids = array_of(graph.node_count(), [&](int node) {
-    return annotations.names.empty() ? number_of(int64_to_numeric(node)) : value_of(annotations.names[node]);
-  }).val.array.elems;
+  const JsonbValue* ids =
+      array_of(graph.node_count(), [&](int node) {
+        return annotations.names.empty() ? number_of(int64_to_numeric(node)) : value_of(annotations.names[node]);
+      }).val.array.elems;
   const JsonbValue nodes = array_of(graph.node_count(), [&](int node) {
     return object_of({{"id", ids[node]}, {"label", text_value(graph.name_of(node))}}, annotations.of_node(node));
   });
   const JsonbValue links = array_of(graph.edge_count(), [&](int number) {
     const ged::Edge& edge = graph.edges[number];
     const JsonbValue label = text_value(graph.edge_names[edge.label]);
-    return object_of({{"label", label}, {"source", ids[edge.source()]}, {"target", ids[edge.target()]}}, annotations.of_edge(number));
+    return object_of({{"label", label}, {"source", ids[edge.source()]}, {"target", ids[edge.target()]}},
+                     annotations.of_edge(number));
   });
-  JsonbValue root = object_of({{"graph", object_of({}, annotations.graph)}, {"links", links}, {"nodes", nodes},
-                               {"directed", boolean_of(graph.directed)}, {"multigraph", boolean_of(false)}});
+  JsonbValue root = object_of({{"graph", object_of({}, annotations.graph)},
+                               {"links", links},
+                               {"nodes", nodes},
+                               {"directed", boolean_of(graph.directed)},
+                               {"multigraph", boolean_of(false)}});
   return JsonbPGetDatum(JsonbValueToJsonb(&root));
 }
 

@@ -8,9 +8,10 @@
 namespace ged::gpu {
 
 GraphHead head_of(const Graph& graph, const ScaledCosts& costs) {
-  const bool fits = costs.fits() && graph.node_count() > 0 && graph.node_count() <= kMostNodes &&
-                    count_of(graph.arcs) <= kMostArcs && graph.max_degree <= kMostDegree &&
-                    graph.node_names.size() <= kMostNodeLabels && graph.edge_names.size() <= kMostEdgeLabels;
+  const bool fits = costs.fits() && graph.is_simple() && !graph.folding && graph.node_count() > 0 &&
+                    graph.node_count() <= kMostNodes && count_of(graph.arcs) <= kMostArcs &&
+                    graph.max_degree <= kMostDegree && graph.node_names.size() <= kMostNodeLabels &&
+                    graph.edge_names.size() <= kMostEdgeLabels;
   if (!fits) return {};
   return {0,
           static_cast<uint16_t>(graph.arcs.size()),

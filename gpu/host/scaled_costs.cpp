@@ -45,7 +45,7 @@ std::vector<Cost> LabelClasses::gains(const EditCosts<Cost>& costs) const {
 }
 
 ScaledCosts::ScaledCosts(const CostModel& costs) : model_(costs), nodes_(costs.nodes()), edges_(costs.edges()) {
-  if (std::max(nodes_.count(), edges_.count()) > kMostLabelClasses) return;
+  if (std::max(nodes_.count(), edges_.count()) > kMostLabelClasses || !costs.attributes().empty()) return;
   const std::vector<Cost> node_gains = nodes_.gains(costs.nodes());
   const std::vector<Cost> edge_gains = edges_.gains(costs.edges());
   const Cost most_node = std::ranges::max(node_gains);

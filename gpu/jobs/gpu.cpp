@@ -14,7 +14,8 @@ namespace {
 // Larger graphs go to the CPU, which bounds the memory of a batch's embeddings.
 constexpr int kMostBatchedNodes = 256;
 
-constexpr std::string_view kOutsideLimits = "some pairs are too small, too large or too dense for the GPU";
+constexpr std::string_view kOutsideLimits =
+    "some pairs are too small, too large or too dense for the GPU, or have directions or loops";
 constexpr std::string_view kCostsTooFarApart = "the costs are too far apart for the GPU's search";
 
 // As the kernels take them: for each node of the first graph, equally many nodes of the second.
@@ -43,6 +44,7 @@ std::string_view reason_against_gpu(const Job& job, const Measure& measure) {
   if (!is_join && measure.method != Method::automatic) return "no kernel computes this measure";
   if (measure.effort > kDefaultEffort) return "the GPU's search has no effort above 1";
   const gpu::ScaledCosts costs(*measure.costs);
+  if (!costs.model().attributes().empty()) return "the GPU does not price attributes";
   if (!costs.fits()) return "the costs name too many labels for the GPU";
   // A join can still use the filter.
   return is_join || costs.suits_search() ? "" : kCostsTooFarApart;

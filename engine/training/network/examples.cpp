@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <thread>
 
 #include "core/error.hpp"
@@ -34,7 +35,10 @@ double labelling_work(const Graph& graph) {
 std::vector<std::string> common_labels(std::span<const Graph> graphs, Dictionary Graph::*names, size_t most) {
   std::map<std::string_view, int> counts;
   for (const Graph& graph : graphs) {
-    for (int label = 0; label < (graph.*names).size(); ++label) ++counts[(graph.*names)[label]];
+    std::set<std::string_view> labels;
+    for (int label = 0; label < (graph.*names).size(); ++label)
+      labels.insert(first_label_in((graph.*names)[label]));
+    for (const std::string_view label : labels) ++counts[label];
   }
   std::vector<std::pair<int, std::string_view>> ranked;
   for (const auto& [label, count] : counts) {

@@ -24,14 +24,15 @@ Graph neighbourhood(const Graph& graph, int start, int size) {
     places[node] = count_of(nodes);
     nodes.push_back(node);
   };
-  GraphBuilder builder;
+  GraphBuilder builder(graph.directed);
   for (int place = 0; place < size; ++place) {
     while (place == count_of(nodes)) reach(start++ % graph.node_count());
     builder.add_node(graph.name_of(nodes[place]));
-    for (const Arc& arc : graph.arcs_of(nodes[place])) {
-      reach(arc.to);
-      if (places[arc.to] > place) builder.add_edge(place, places[arc.to], graph.edge_names[arc.label]);
-    }
+    for (const Arc& arc : graph.arcs_of(nodes[place])) reach(arc.to);
+  }
+  for (const Edge& edge : graph.edges) {
+    if (places[edge.low] == kNone || places[edge.high] == kNone) continue;
+    builder.add_edge(places[edge.source()], places[edge.target()], graph.edge_names[edge.label]);
   }
   return builder.finish();
 }
@@ -44,6 +45,7 @@ void GraphSample::add(std::string_view encoded) {
   if (key >= least_dropped_ || kept_.contains(key) || decode_size(encoded).nodes == 0) return;
   Graph graph;
   decode(encoded, graph);
+  graph = stripped(graph);
   if (graph.node_count() > kMostNodes)
     graph = neighbourhood(graph, Random(key).below(graph.node_count()), kMostNodes);
   bytes_ += memory_of(graph);

@@ -1,0 +1,65 @@
+#include "core/cost/element_costs.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace ged {
+
+void ElementCosts::bind(const EditCosts<Cost>& costs, std::span<const double> weights, const Elements& from,
+                        const Elements& to, bool reversed) {
+  labels_.bind(costs, from.label_names, to.label_names, reversed);
+  weights_ = weights;
+  from_ = &from;
+  to_ = &to;
+}
+
+// Sums, products and square roots are rounded alike on every processor.
+Cost ElementCosts::sub(int element, int image) const {
+  const Cost of_labels = labels_.sub(from_->labels[element], to_->labels[image]);
+  if (weights_.empty()) return of_labels;
+  double squares = 0;
+  double others = 0;
+  for_each_difference(
+      *from_, element, *to_, image,
+      [&](int name, double difference) {
+        squares += (weights_[name] * difference) * (weights_[name] * difference);
+      },
+      [&](int name) { others += weights_[name]; });
+  const double rounded_up = std::min(std::sqrt(squares) + others + 0.5, static_cast<double>(kDearestSubstitution));
+  return std::min(of_labels + static_cast<Cost>(rounded_up), kDearestSubstitution);
+}
+
+void check_priced(Cost substitution) {
+  if (substitution < kDearestSubstitution) return;
+  throw Error(ErrorKind::limit_exceeded,
+              "the attributes of two nodes are too far apart to add up beside the other costs",
+              "Lower their weights.");
+}
+
+void PairOfElements::bind(const Folding& from, const Folding& to, const CostModel& costs, bool reversed) {
+  nodes.bind(costs.nodes(), costs.node_weights(), from.nodes, to.nodes, reversed);
+  edges.bind(costs.edges(), costs.edge_weights(), from.edges, to.edges, reversed);
+  edges_can_match = from.directed == to.directed;
+}
+
+bool PairOfElements::keeps_edge(int edge, int image) const {
+  return edge != kNone && image != kNone && edges_can_match &&
+         edges.sub(edge, image) <= edges.del(edge) + edges.ins(image);
+}
+
+Cost PairOfElements::edge_change(int edge, int image) const {
+  const Cost rebuilt = (edge == kNone ? 0 : edges.del(edge)) + (image == kNone ? 0 : edges.ins(image));
+  return edge == kNone || image == kNone || !edges_can_match ? rebuilt : std::min(rebuilt, edges.sub(edge, image));
+}
+
+Cost FoldedCosts::change(Folding::Parts from, Folding::Parts to) const {
+  const ElementCosts& nodes = costs_->nodes;
+  const Cost first = !of_nodes_         ? costs_->edge_change(from[0], to[0])
+                     : from[0] == kNone ? nodes.ins(to[0])
+                     : to[0] == kNone   ? nodes.del(from[0])
+                                        : nodes.sub(from[0], to[0]);
+  return first + costs_->edge_change(from[1], to[1]);
+}
+
+}  // namespace ged
