@@ -5,28 +5,31 @@ namespace {
 
 using job::kMostChunkRows;
 
+constexpr size_t kPrefetchedPairs = 16;
 constexpr std::string_view kNullId = "\\N";
 
 // All the rows of an input, by number. The function that submitted the job has bounded their size.
 class WholeInput {
  public:
-  WholeInput(Job& job, Input input, int columns) {
-    chunks_.reserve(job.chunk_count(input));
+  WholeInput(Job& job, Input input, int columns) : columns_(columns) {
+    fields_.reserve(job.row_count(input) * columns);
     for (int64_t number = 0; number < job.chunk_count(input); ++number) {
-      const Chunk& chunk = chunks_.emplace_back(job.read(input, number, columns));
-      for (int row = 0; row < chunk.row_count(); ++row) rows_.push_back(&chunk.at(row, 0));
+      Chunk chunk = job.read(input, number, columns);
+      for (int i = 0; i < chunk.row_count() * columns; ++i) fields_.push_back(chunk.at(i / columns, i % columns));
+      bytes_.push_back(std::move(chunk).release_bytes());
     }
   }
 
   // The row's fields.
   const job::Field* operator[](uint32_t row) const {
-    if (row >= rows_.size()) job::refuse_chunk();
-    return rows_[row];
+    if (row * columns_ >= fields_.size()) job::refuse_chunk();
+    return &fields_[row * columns_];
   }
 
  private:
-  std::vector<Chunk> chunks_;
-  std::vector<const job::Field*> rows_;
+  size_t columns_;
+  std::vector<std::vector<char>> bytes_;
+  std::vector<job::Field> fields_;
 };
 
 void list_given_pairs(Job& job, const PairSink& sink) {
@@ -66,6 +69,10 @@ void list_pairs_by_id(Job& job, const PairSink& sink) {
   for (int64_t number = position / job::kChunkPairs; number < job.chunk_count(Input::pairs); ++number) {
     const std::vector<job::NumberedPair> pairs = job.read_pairs(number);
     for (size_t i = position - number * job::kChunkPairs; i < pairs.size(); ++i) {
+      // The rows are in no order, and waiting for each would take most of this thread's time.
+      const job::NumberedPair& later = pairs[std::min(i + kPrefetchedPairs, pairs.size() - 1)];
+      __builtin_prefetch(row_of(sides->front(), later.left) + 1);
+      __builtin_prefetch(row_of(sides->back(), later.right) + 1);
       const job::Field* left = row_of(sides->front(), pairs[i].left);
       const job::Field* right = row_of(sides->back(), pairs[i].right);
       ++position;

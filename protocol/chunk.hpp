@@ -50,6 +50,8 @@ class Chunk {
   size_t byte_count() const { return bytes_.size(); }
   const Field& at(int row, int column) const { return fields_[static_cast<size_t>(row) * columns_ + column]; }
   double number_at(int row, int column) const;
+  // Copies of the fields stay valid for as long as these last.
+  std::vector<char> release_bytes() && { return std::move(bytes_); }
 
  private:
   std::vector<char> bytes_;

@@ -11,7 +11,7 @@ constexpr size_t kMostIdBytes = 1000;
 constexpr size_t kMostIndexedBytes = size_t{1} << 30;
 // A graph can take megabytes, and an id little.
 constexpr int kFetchedRows = 64;
-constexpr int kFetchedPairs = 1024;
+constexpr int kFetchedPairs = 256;
 
 // Equal ids are ordered by their graphs, so that the order of the query's rows leaves no trace.
 Tuplesortstate* start_sort(TupleDesc columns) {
@@ -142,6 +142,26 @@ void freeze_sorted(Portal query, TupleDesc columns, RowFreezer& freezer) {
   tuplesort_end(sort);
 }
 
+// Server side. An id points into the fetched rows, which last for the whole call.
+template <class Next>
+void freeze_fetched_pairs(Next next, std::span<IdIndex::Finder, 2> finders, ChunkWriter& writer) {
+  std::optional<IdIndex::Finder::Lookup> lookups[kFetchedPairs][2];
+  int count = 0;
+  for (TupleTableSlot* row = nullptr; (row = next()) != nullptr; ++count) {
+    slot_getallattrs(row);
+    for (const int side : {0, 1}) {
+      if (!row->tts_isnull[side]) lookups[count][side] = finders[side].start(row->tts_values[side]);
+    }
+  }
+  for (const auto& ends : std::span(lookups, count)) {
+    CHECK_FOR_INTERRUPTS();
+    const auto row_of = [&](int side) {
+      return ends[side] ? finders[side].row_of(*ends[side]) : ged::job::kNullRow;
+    };
+    guarded([&, pair = ged::job::NumberedPair{row_of(0), row_of(1)}] { writer.add_pair(pair); });
+  }
+}
+
 const char* type_in_ddl(Form_pg_attribute column) {
   const char* type = format_type_extended(column->atttypid, column->atttypmod,
                                           FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY);
@@ -179,14 +199,7 @@ ged::job::InputSize freeze_pairs(int64_t job, Portal query, const IdIndex& left,
     MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "pg_ged pairs", ALLOCSET_DEFAULT_SIZES);
     for_each_fetch(query, kFetchedPairs, [&](auto next) {
       MemoryContext outer = MemoryContextSwitchTo(scratch);
-      while (TupleTableSlot* row = next()) {
-        CHECK_FOR_INTERRUPTS();
-        slot_getallattrs(row);
-        const auto number = [&](int side) {
-          return row->tts_isnull[side] ? ged::job::kNullRow : finders[side].row_of(row->tts_values[side]);
-        };
-        guarded([&, pair = ged::job::NumberedPair{number(0), number(1)}] { writer.add_pair(pair); });
-      }
+      freeze_fetched_pairs(next, finders, writer);
       MemoryContextSwitchTo(outer);
       MemoryContextReset(scratch);
     });

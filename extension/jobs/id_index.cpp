@@ -32,18 +32,21 @@ void IdIndex::finish() {
   for (uint32_t row = 0; row < ids_.size(); ++row, MemoryContextReset(scratch)) {
     CHECK_FOR_INTERRUPTS();
     if (ids_[row].isnull) continue;
-    const uint32_t hash = finder.hash_of(ids_[row].value);
-    Slot& slot = slots_[finder.slot_of(ids_[row].value, hash)];
+    const Finder::Lookup lookup = finder.start(ids_[row].value);
+    Slot& slot = slots_[finder.slot_of(lookup)];
     if (slot.row != kEmpty) {
       ereport(ERROR, errcode(ERRCODE_UNIQUE_VIOLATION),
-              errmsg("more than one graph has the id %s", finder.text_of(ids_[row].value)),
+              errmsg("more than one graph has the id %s", finder.text_of(lookup.id)),
               errhint("When pairs are given by id, the ids of the graphs must be unique."));
     }
-    slot = {hash, row};
+    slot = {lookup.id, lookup.hash, row};
   }
   MemoryContextSwitchTo(outer);
   MemoryContextDelete(scratch);
+  ids_ = std::vector<NullableDatum>();
 }
+
+size_t IdIndex::first_slot(uint32_t hash) const { return ged::mix(hash) & (slots_.size() - 1); }
 
 // The operators of a hash family hash equal values alike, whatever their types. One that casts the ids first,
 // as from citext to text, is of another family.
@@ -63,17 +66,17 @@ IdIndex::Finder::Finder(const IdIndex& index, Oid type) : index_(index), type_(t
   fmgr_info(get_opcode(equality), &equal_);
 }
 
-uint32_t IdIndex::Finder::hash_of(Datum id) {
-  return DatumGetUInt32(FunctionCall1Coll(&hash_, index_.collation_, id));
+IdIndex::Finder::Lookup IdIndex::Finder::start(Datum id) {
+  const uint32_t hash = DatumGetUInt32(FunctionCall1Coll(&hash_, index_.collation_, id));
+  __builtin_prefetch(&index_.slots_[index_.first_slot(hash)]);
+  return {id, hash};
 }
 
-size_t IdIndex::Finder::slot_of(Datum id, uint32_t hash) {
-  const size_t mask = index_.slots_.size() - 1;
-  for (size_t at = ged::mix(hash) & mask;; at = (at + 1) & mask) {
+size_t IdIndex::Finder::slot_of(Lookup lookup) {
+  for (size_t at = index_.first_slot(lookup.hash);; at = (at + 1) & (index_.slots_.size() - 1)) {
     const Slot& slot = index_.slots_[at];
     if (slot.row == kEmpty) return at;
-    if (slot.hash == hash &&
-        DatumGetBool(FunctionCall2Coll(&equal_, index_.collation_, id, index_.ids_[slot.row].value)))
+    if (slot.hash == lookup.hash && DatumGetBool(FunctionCall2Coll(&equal_, index_.collation_, lookup.id, slot.id)))
       return at;
   }
 }
@@ -87,11 +90,11 @@ const char* IdIndex::Finder::text_of(Datum id) const {
   return psprintf("\"%.*s\"", pg_mbcliplen(text, static_cast<int>(strlen(text)), kMostBytes), text);
 }
 
-uint32_t IdIndex::Finder::row_of(Datum id) {
-  const uint32_t row = index_.slots_[slot_of(id, hash_of(id))].row;
+uint32_t IdIndex::Finder::row_of(Lookup lookup) {
+  const uint32_t row = index_.slots_[slot_of(lookup)].row;
   if (row == kEmpty) {
     ereport(ERROR, errcode(ERRCODE_FOREIGN_KEY_VIOLATION),
-            errmsg("a pair has the id %s, which is not among the graphs", text_of(id)));
+            errmsg("a pair has the id %s, which is not among the graphs", text_of(lookup.id)));
   }
   return row;
 }

@@ -19,14 +19,19 @@ class IdIndex {
   class Finder {
    public:
     Finder(const IdIndex& index, Oid type);
+    // A lookup has two steps, so that many can wait for memory at once.
+    struct Lookup {
+      Datum id;
+      uint32_t hash;
+    };
+    Lookup start(Datum id);
     // The number of the row. Raises if there is none.
-    uint32_t row_of(Datum id);
+    uint32_t row_of(Lookup lookup);
 
    private:
     friend IdIndex;
-    uint32_t hash_of(Datum id);
     // The id's slot, or else the empty one where it belongs.
-    size_t slot_of(Datum id, uint32_t hash);
+    size_t slot_of(Lookup lookup);
     const char* text_of(Datum id) const;
 
     const IdIndex& index_;
@@ -38,9 +43,12 @@ class IdIndex {
  private:
   static constexpr uint32_t kEmpty = UINT32_MAX;
   struct Slot {
+    Datum id = 0;
     uint32_t hash = 0;
     uint32_t row = kEmpty;
   };
+
+  size_t first_slot(uint32_t hash) const;
 
   Oid type_ = InvalidOid;
   Oid collation_ = InvalidOid;
@@ -48,8 +56,8 @@ class IdIndex {
   int16 length_ = 0;
   bool is_by_value_ = false;
   MemoryContext memory_ = nullptr;
-  std::vector<NullableDatum> ids_;
-  std::vector<Slot> slots_;  // open addressing; at most half are used
+  std::vector<NullableDatum> ids_;  // until finish()
+  std::vector<Slot> slots_;         // open addressing; at most half are used
 };
 
 }  // namespace pg_ged
