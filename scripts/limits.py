@@ -32,6 +32,9 @@ PAST_A_LIMIT = {
         "graph_from_arrays(array_fill('C'::text, '{2000}'), array_agg(i / 1000), array_agg(1000 + i % 1000))"
         " FROM generate_series(1, 263000) i",
     ],
+    "more than 32 MB of names and attributes": [
+        """('{"nodes": [' || repeat('{"a": "' || repeat('x', 60000) || '"},', 600) || '""]}')::graph""",
+    ],
     "longer than 255 bytes": [
         """('{"nodes": ["' || repeat('x', 256) || '"]}')::graph""",
         "graph_from_json(jsonb_build_object('links', '[]'::jsonb, 'nodes', ARRAY[jsonb_build_object('label', 1e9999)]))",

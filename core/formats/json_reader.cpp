@@ -12,10 +12,10 @@ constexpr char kNodeLinkHint[] =
     R"(The node-link form is {"nodes": [{"id": 1}, {"id": 2}], "links": [{"source": 1, "target": 2}]}. )"
     "For the graph type's own JSON, cast to graph.";
 
-// Each edge may be listed from both ends. What is held includes the labels, and the ids at the ends of edges.
+// Each edge may be listed from both ends.
 constexpr size_t kMostListedEdges = size_t{2} * kMaxEdges;
-constexpr int64_t kMostCollectedBytes = 8 * kMostAnnotationBytes;
-constexpr int64_t kBytesPerMember = 64;
+// Labels, and the ids at the ends of edges, are held too, but are no attributes. They count for this much less.
+constexpr int64_t kStructureDiscount = 16;
 
 constexpr std::array<std::string_view, 7> kKnownKeys{"nodes",      "edges", "links", "directed",
                                                      "multigraph", "names", "graph"};
@@ -167,8 +167,10 @@ void JsonGraphReader::take_collected() {
   std::optional<Value> value = collector_.take();
   if (!value && place_ == Place::names) refuse("the name of node " + std::to_string(names_.size()) + " is null");
   if (!value) return;
-  collected_bytes_ += kBytesPerMember + std::ssize(member_) + text_size_of(*value);
-  if (collected_bytes_ > kMostCollectedBytes) refuse_too_many_attributes();
+  const int64_t bytes = kBytesPerValue + std::ssize(member_) + text_size_of(*value);
+  const bool is_structure = place_ == Place::names || member_ == "id" || is_reserved_for_edges(member_);
+  collected_bytes_ += is_structure ? bytes / kStructureDiscount : bytes;
+  if (collected_bytes_ > kMostAnnotationBytes + kMostAnnotationBytes / 2) refuse_too_many_attributes();
   if (place_ == Place::names) {
     names_.push_back(std::move(*value));
   } else {

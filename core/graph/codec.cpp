@@ -77,6 +77,30 @@ class BitReader {
   size_t position_ = 0;
 };
 
+// Fills the graph's edges. False if one is out of range or out of order.
+template <int DirectionBits>
+bool take_edges(BitReader& bits, Graph& graph) {
+  const int nodes = graph.node_count();
+  const int labels = graph.edge_names.size();
+  const int label_bits = bits_for(labels);
+  const int end_bits = bits_for(nodes);
+  const int least_gap = graph.has_loops ? 0 : 1;
+  bool damaged = false;
+  int previous_ends = -1;
+  for (Edge& edge : graph.edges) {
+    const uint64_t field = bits.take(2 * end_bits + DirectionBits + label_bits);
+    const auto ends = static_cast<int>(field >> label_bits);
+    const int descends = ends & DirectionBits;
+    const int low = ends >> DirectionBits >> end_bits;
+    const int high = ends >> DirectionBits & ((1 << end_bits) - 1);
+    const auto label = static_cast<int>(field & ((1U << label_bits) - 1));
+    damaged |= ends <= previous_ends || low + (least_gap | descends) > high || high >= nodes || label >= labels;
+    previous_ends = ends;
+    edge = {low, high, label, descends != 0};
+  }
+  return !damaged;
+}
+
 // JSON must be valid, and in the spelling that the readers give it.
 void check_json(const Value& value) {
   const auto* json = std::get_if<JsonText>(&value);
@@ -139,12 +163,8 @@ void decode(std::string_view bytes, Graph& graph) {
   take_dictionary(bytes, nodes, graph.node_names);
   take_dictionary(bytes, edges, graph.edge_names);
   const int node_labels = graph.node_names.size();
-  const int edge_labels = graph.edge_names.size();
   const int node_label_bits = bits_for(node_labels);
-  const int edge_label_bits = bits_for(edge_labels);
-  const int end_bits = bits_for(nodes);
-  const int direction_bits = static_cast<int>(graph.directed);
-  const int edge_bits = 2 * end_bits + direction_bits + edge_label_bits;
+  const int edge_bits = 2 * bits_for(nodes) + static_cast<int>(graph.directed) + bits_for(graph.edge_names.size());
   const int size = (nodes * node_label_bits + edges * edge_bits + 7) / 8;
   if ((flags & kHasAnnotations) != 0 ? count_of(bytes) <= size : count_of(bytes) != size)
     refuse_value("its length is wrong");
@@ -159,20 +179,7 @@ void decode(std::string_view bytes, Graph& graph) {
     damaged |= label >= node_labels;
   }
   graph.edges.resize(edges);
-  int previous_ends = -1;
-  const int least_gap = graph.has_loops ? 0 : 1;
-  for (Edge& edge : graph.edges) {
-    const uint64_t field = bits.take(edge_bits);
-    const auto ends = static_cast<int>(field >> edge_label_bits);
-    const int descends = ends & direction_bits;
-    const int low = ends >> (direction_bits + end_bits);
-    const int high = ends >> direction_bits & ((1 << end_bits) - 1);
-    const auto label = static_cast<int>(field & ((1U << edge_label_bits) - 1));
-    damaged |=
-        ends <= previous_ends || low + (least_gap | descends) > high || high >= nodes || label >= edge_labels;
-    previous_ends = ends;
-    edge = {low, high, label, descends != 0};
-  }
+  damaged |= !(graph.directed ? take_edges<1>(bits, graph) : take_edges<0>(bits, graph));
   if (damaged) refuse_value("a node or an edge is out of range or out of order");
   graph.link();
 }
