@@ -58,7 +58,8 @@ TEST(EditPath, CostsWhatTheMappingDoesAndEndsAtTheSecondGraph) {
     const Costs costs = random_costs(random);
     const Mapping mapping = random_mapping(random, a, b);
     Problem problem;
-    problem.bind(a, b, costs.model());
+    const CostModel model = costs.model();
+    problem.bind(a, b, model);
     const std::vector<Edit> path = edit_path(problem, mapping);
     Cost total = 0;
     for (const Edit& edit : path) total += edit.cost;
