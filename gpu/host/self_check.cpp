@@ -90,6 +90,7 @@ auto checked_filter(const Accelerator& kernels, const std::vector<CheckPair>& pa
 auto checked_search(const Accelerator& kernels, const std::vector<CheckPair>& pairs, const CostModel& costs) {
   std::vector<std::shared_ptr<const PackedGraph>> graphs;
   std::vector<GraphPair> packed;
+  packed.reserve(pairs.size());
   for (const CheckPair& pair : pairs) {
     packed.push_back({graphs.emplace_back(kernels.pack(pair.original)).get(),
                       graphs.emplace_back(kernels.pack(pair.edited)).get()});
@@ -110,6 +111,7 @@ auto checked_search(const Accelerator& kernels, const std::vector<CheckPair>& pa
 
 std::vector<CheckPair> check_pairs() {
   std::vector<CheckPair> pairs;
+  pairs.reserve(std::size(kRecipes));
   for (const Recipe& recipe : kRecipes)
     pairs.push_back({make_check_graph(recipe, false), make_check_graph(recipe, true)});
   return pairs;
