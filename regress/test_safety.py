@@ -19,6 +19,9 @@ ENDLESS = [
     "SELECT ged_within(a, b, 150) FROM hard WHERE name = 'dense'",
     "SELECT * FROM hard, ged_path(a, b, effort => 1000000) WHERE name = 'large'",
     "SET LOCAL enable_seqscan = off; SELECT FROM hard WHERE ged_within(a, (SELECT b FROM hard WHERE name = 'dense'), 150)",
+    "SELECT graph_contains(a, b, 150) FROM hard WHERE name = 'dense'",
+    "SELECT graph_match(a, b, 3000) FROM hard WHERE name = 'large'",
+    "SET LOCAL enable_seqscan = off; SELECT FROM hard WHERE graph_contains(a, (SELECT b FROM hard WHERE name = 'dense'), 150)",
     "SELECT count(try_graph(repeat('C1CC1', 1300 - i % 2))) FROM generate_series(1, 1000000) i",
     f"SELECT try_graph('{TANGLE}')",
 ]

@@ -72,6 +72,10 @@ Signature Signature::of(const Graph& graph) {
   return signature;
 }
 
+int Sketch::edge_bin_of(uint64_t one_end, uint64_t other_end, uint64_t edge) {
+  return static_cast<int>(mix(mix(one_end + other_end) + edge) % kBytes);
+}
+
 // Counts each node with the labels of its edges, and each edge with the labels of its ends.
 Sketch Sketch::of(const Graph& graph) {
   const auto node_key = map_labels(graph.node_names, hash_text);
@@ -82,10 +86,8 @@ Sketch Sketch::of(const Graph& graph) {
     for (const Arc& arc : graph.arcs_of(node)) star += mix(edge_key[arc.label]);
     ++tally[mix(star) % kBytes];
   }
-  for (const Edge& edge : graph.edges) {
-    const uint64_t ends = mix(node_key[graph.labels[edge.low]] + node_key[graph.labels[edge.high]]);
-    ++tally[mix(ends + edge_key[edge.label]) % kBytes];
-  }
+  for (const Edge& edge : graph.edges)
+    ++tally[edge_bin_of(node_key[graph.labels[edge.low]], node_key[graph.labels[edge.high]], edge_key[edge.label])];
   Sketch sketch{};
   cap_into(tally, sketch.counts);
   return sketch;

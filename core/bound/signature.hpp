@@ -27,13 +27,15 @@ struct Signature {
   static int edge_group_at(int bin);
 };
 
-// Hashed counts of small substructures. Similar graphs tend to have similar sketches, but nothing is proved.
+// Hashed counts of small substructures. Similar graphs tend to have similar sketches, but no distance is proved.
 struct Sketch {
   static constexpr int kBytes = 32;
 
   std::array<uint8_t, kBytes> counts;
 
   static Sketch of(const Graph& graph);
+  // Where an edge is counted, by the hash_text of its ends' labels and of its own.
+  static int edge_bin_of(uint64_t one_end, uint64_t other_end, uint64_t edge);
 };
 
 template <class Count, size_t Size>

@@ -1,6 +1,7 @@
 #include <functional>
 
 #include "core/cost/edit_path.hpp"
+#include "extension/distances/mapping_array.hpp"
 #include "extension/models/networks.hpp"
 #include "extension/server/conversions.hpp"
 
@@ -14,19 +15,6 @@ std::optional<Datum> node_or_null(int node) {
 }
 std::optional<Datum> label_or_null(std::optional<std::string_view> label) {
   return label ? std::optional(text_of_label(*label)) : std::nullopt;
-}
-
-Datum array_of(const ged::Mapping& mapping) {
-  int size = ged::count_of(mapping);
-  int first_subscript = 0;
-  auto* images = static_cast<Datum*>(palloc(size * sizeof(Datum)));
-  auto* deleted = static_cast<bool*>(palloc(size));
-  for (int node = 0; node < size; ++node) {
-    images[node] = Int32GetDatum(mapping[node]);
-    deleted[node] = mapping[node] == ged::kNone;
-  }
-  return PointerGetDatum(
-      construct_md_array(images, deleted, 1, &size, &first_subscript, INT4OID, sizeof(int32), true, TYPALIGN_INT));
 }
 
 // Elements count by position, whatever the array's subscripts.

@@ -20,6 +20,12 @@ struct Ball {
   bool screens_only;  // it is ged_may_be_within
 };
 
+// A ged_pattern, or a bare graph: the arguments of graph_contains other than the indexed graph.
+struct PatternQuery {
+  std::string_view pattern;
+  int max_edits = 0;
+};
+
 // Nothing if one of the first `required` fields is NULL. Any later one that is NULL or missing is false.
 template <size_t Count>
 std::optional<std::array<Datum, Count>> fields_of(Datum composite, size_t required) {
@@ -49,6 +55,13 @@ inline std::optional<Ball> read_ball(Datum ball) {
               DatumGetFloat8(max_distance),
               DatumGetBool(from_center),
               DatumGetBool(screens_only)};
+}
+
+inline std::optional<PatternQuery> read_pattern(Datum pattern) {
+  const auto fields = fields_of<2>(pattern, 2);
+  if (!fields) return std::nullopt;
+  const auto [graph, max_edits] = *fields;
+  return PatternQuery{bytes_of(graph), DatumGetInt32(max_edits)};
 }
 
 }  // namespace pg_ged

@@ -8,6 +8,10 @@ namespace pg_ged {
 inline constexpr StrategyNumber kDistanceStrategy = 1;  // graph <-> graph
 inline constexpr StrategyNumber kBallStrategy = 2;      // graph <@ ged_ball
 inline constexpr StrategyNumber kQueryStrategy = 3;     // graph <-> ged_query
+inline constexpr StrategyNumber kSubgraphStrategy = 4;  // graph @> graph
+inline constexpr StrategyNumber kPatternStrategy = 5;   // graph @> ged_pattern
+
+constexpr bool is_ordering(int strategy) { return strategy == kDistanceStrategy || strategy == kQueryStrategy; }
 
 IndexBuildResult* build_index(Relation heap, Relation index, IndexInfo* info);
 void build_empty_index(Relation index);

@@ -16,7 +16,7 @@ bool validate_operator_class(Oid operator_class) {
   bool is_valid = members->n_members > 0;
   for (int i = 0; i < members->n_members; ++i) {
     const auto* member = reinterpret_cast<Form_pg_amop>(GETSTRUCT(&members->members[i]->tuple));
-    is_valid &= member->amoppurpose == (member->amopstrategy == pg_ged::kBallStrategy ? AMOP_SEARCH : AMOP_ORDER);
+    is_valid &= member->amoppurpose == (pg_ged::is_ordering(member->amopstrategy) ? AMOP_ORDER : AMOP_SEARCH);
   }
   ReleaseSysCacheList(members);
   return is_valid;
@@ -27,7 +27,7 @@ bool validate_operator_class(Oid operator_class) {
 SQL_FUNCTION(ged_handler) {
   using namespace pg_ged;
   IndexAmRoutine* method = makeNode(IndexAmRoutine);
-  method->amstrategies = kQueryStrategy;
+  method->amstrategies = kPatternStrategy;
   method->amcanorderbyop = true;
   method->amoptionalkey = true;
   method->amparallelvacuumoptions = VACUUM_OPTION_PARALLEL_BULKDEL | VACUUM_OPTION_PARALLEL_COND_CLEANUP;

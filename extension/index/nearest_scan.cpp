@@ -187,7 +187,7 @@ void NearestScan::summarise_marks(PageState& page, int estimates_taken) {
 
 // Nothing if the row lies in another band, or fails a condition.
 std::optional<double> NearestScan::solve(const Entry& entry, std::string_view graph, Mark& mark) {
-  if (mark.stage == 0 && !conditions_.may_hold(entry.row)) return std::nullopt;
+  if (mark.stage == 0 && !(conditions_.may_hold(entry.row) && conditions_.has_patterns(graph))) return std::nullopt;
   row_.load(graph);
   if (const auto stage = mark.stage == 0 ? conditions_.refute(row_.graph(), 2) : std::nullopt) {
     search_stats.count_screening(0, *stage);

@@ -1,7 +1,7 @@
-#include <cmath>
 #include <tuple>
 
 #include "extension/index/access_method.hpp"
+#include "extension/index/selectivity.hpp"
 #include "extension/server/fence.hpp"
 
 namespace pg_ged {
@@ -22,60 +22,81 @@ constexpr double kJoinedRowCost = 30 * kDistanceCost;
 // Of the pages, the share whose size is near enough; of the rows, the share whose signature is.
 constexpr double kPagesRead = 0.3;
 constexpr double kRowsScreened = 0.005;
+// A pattern can be in a graph of any greater size, and its few counts pass many more rows than match.
+constexpr double kRowsMatched = 0.25;
+constexpr double kMatchingCost = 20;
 constexpr double kUnusableCost = 1e100;
-
-// In a compound library, about twice as many rows match with each further edit.
-Selectivity selectivity_within(PlannerInfo* root, List* arguments) {
-  constexpr double kUnknownDistance = 5;
-  constexpr double kTypicalRebuildCost = 100;
-  const auto estimate = [&](int argument) {
-    const auto* known = reinterpret_cast<Const*>(
-        estimate_expression_value(root, static_cast<Node*>(list_nth(arguments, argument))));
-    return IsA(known, Const) && !known->constisnull ? std::optional(known->constvalue) : std::nullopt;
-  };
-  const std::optional<Datum> limit = estimate(2);
-  const bool is_relative = list_length(arguments) > 4 && DatumGetBool(estimate(4).value_or(0));
-  const double distance =
-      limit ? DatumGetFloat8(*limit) * (is_relative ? kTypicalRebuildCost : 1) : kUnknownDistance;
-  return distance < 16 ? 1e-5 * std::exp2(distance) : 0.75;
-}
 
 // The share of the rows that the table's conditions pass, among those that the index conditions pass.
 Selectivity filter_selectivity(const IndexOptInfo* index, Selectivity of_index) {
   return std::min(1.0, index->rel->rows / std::max(1.0, of_index * index->rel->tuples));
 }
 
-List* index_condition(SupportRequestIndexCondition* request) {
+bool has_only_patterns(const IndexPath* path) {
+  for (int i = 0; i < list_length(path->indexclauses); ++i) {
+    List* conditions = list_nth_node(IndexClause, path->indexclauses, i)->indexquals;
+    const Expr* condition = linitial_node(RestrictInfo, conditions)->clause;
+    if (is_opclause(condition) && get_op_opfamily_strategy(reinterpret_cast<const OpExpr*>(condition)->opno,
+                                                           *path->indexinfo->opfamily) == kBallStrategy)
+      return false;
+  }
+  return path->indexclauses != NIL;
+}
+
+// The condition `indexed OPERATOR ROW(fields)`, for the family's operator of a strategy. Missing fields are false.
+List* row_condition(SupportRequestIndexCondition* request, StrategyNumber strategy, List* fields) {
+  if (!is_pseudo_constant_for_index(request->root, reinterpret_cast<Node*>(fields), request->index)) return NIL;
+
+  // The operator comes from the index's own family, so no search path is involved.
+  Oid row_operator = InvalidOid;
+  Oid row_type = InvalidOid;
+  CatCList* members = SearchSysCacheList1(AMOPSTRATEGY, ObjectIdGetDatum(request->opfamily));
+  for (int i = 0; i < members->n_members; ++i) {
+    const auto* member = reinterpret_cast<Form_pg_amop>(GETSTRUCT(&members->members[i]->tuple));
+    if (member->amopstrategy == strategy)
+      std::tie(row_operator, row_type) = std::tie(member->amopopr, member->amoprighttype);
+  }
+  ReleaseSysCacheList(members);
+  if (!is_ged_index(request->index) || row_operator == InvalidOid) return NIL;
+
+  const int field_count = lookup_rowtype_tupdesc_copy(row_type, -1)->natts;
+  RowExpr* row = makeNode(RowExpr);
+  while (list_length(fields) < field_count) fields = lappend(fields, makeBoolConst(false, false));
+  row->args = fields;
+  row->row_typeid = row_type;
+  row->row_format = COERCE_EXPLICIT_CAST;
+  row->location = -1;
+  request->lossy = false;
+  auto* indexed = static_cast<Expr*>(list_nth(reinterpret_cast<FuncExpr*>(request->node)->args, request->indexarg));
+  return lappend(NIL, make_opclause(row_operator, BOOLOID, false, indexed, &row->xpr, InvalidOid, InvalidOid));
+}
+
+List* ball_condition(SupportRequestIndexCondition* request) {
   if (!is_funcclause(request->node) || request->indexarg > 1) return NIL;
   List* arguments = reinterpret_cast<FuncExpr*>(request->node)->args;
   List* fields = list_insert_nth(list_delete_nth_cell(list_copy(arguments), request->indexarg), 3,
                                  makeBoolConst(request->indexarg == 1, false));
   // Only ged_may_be_within has the argument `relative`.
   if (list_length(arguments) > 4) fields = lappend(fields, makeBoolConst(true, false));
-  if (!is_pseudo_constant_for_index(request->root, reinterpret_cast<Node*>(fields), request->index)) return NIL;
+  return row_condition(request, kBallStrategy, fields);
+}
 
-  // The operator comes from the index's own family, so no search path is involved.
-  Oid ball_operator = InvalidOid;
-  Oid ball_type = InvalidOid;
-  CatCList* members = SearchSysCacheList1(AMOPSTRATEGY, ObjectIdGetDatum(request->opfamily));
-  for (int i = 0; i < members->n_members; ++i) {
-    const auto* member = reinterpret_cast<Form_pg_amop>(GETSTRUCT(&members->members[i]->tuple));
-    if (member->amopstrategy == kBallStrategy)
-      std::tie(ball_operator, ball_type) = std::tie(member->amopopr, member->amoprighttype);
-  }
-  ReleaseSysCacheList(members);
-  if (!is_ged_index(request->index) || ball_operator == InvalidOid) return NIL;
+List* pattern_condition(SupportRequestIndexCondition* request) {
+  if (!is_funcclause(request->node) || request->indexarg != 0) return NIL;
+  return row_condition(request, kPatternStrategy,
+                       list_copy_tail(reinterpret_cast<FuncExpr*>(request->node)->args, 1));
+}
 
-  const int field_count = lookup_rowtype_tupdesc_copy(ball_type, -1)->natts;
-  RowExpr* ball = makeNode(RowExpr);
-  while (list_length(fields) < field_count) fields = lappend(fields, makeBoolConst(false, false));
-  ball->args = fields;
-  ball->row_typeid = ball_type;
-  ball->row_format = COERCE_EXPLICIT_CAST;
-  ball->location = -1;
-  request->lossy = false;
-  auto* indexed = static_cast<Expr*>(list_nth(arguments, request->indexarg));
-  return lappend(NIL, make_opclause(ball_operator, BOOLOID, false, indexed, &ball->xpr, InvalidOid, InvalidOid));
+// The support function of a condition.
+Datum support(FunctionCallInfo fcinfo, List* (*condition)(SupportRequestIndexCondition*),
+              Selectivity (*selectivity)(PlannerInfo*, List*, int)) {
+  auto* request = reinterpret_cast<Node*>(PG_GETARG_POINTER(0));
+  if (IsA(request, SupportRequestIndexCondition))
+    PG_RETURN_POINTER(condition(castNode(SupportRequestIndexCondition, request)));
+  if (!IsA(request, SupportRequestSelectivity)) PG_RETURN_POINTER(nullptr);
+  auto* estimate = castNode(SupportRequestSelectivity, request);
+  estimate->selectivity = selectivity(estimate->root, estimate->args, estimate->varRelid);
+  PG_RETURN_POINTER(estimate);
 }
 
 }  // namespace
@@ -90,7 +111,9 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
   *selectivity = clauselist_selectivity(root, add_predicate_to_index_quals(path->indexinfo, conditions),
                                         static_cast<int>(index->rel->relid), JOIN_INNER, nullptr);
   *correlation = 0;
-  *pages = kPagesRead * index->pages;
+  const bool seeks_patterns = has_only_patterns(path);
+  const double share_read = seeks_patterns ? 1 : kPagesRead;
+  *pages = share_read * index->pages;
 
   // The planner also offers a scan with no keys, for count(*), and one ordered by two distances.
   const int order_keys = list_length(path->indexorderbys);
@@ -101,12 +124,13 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
   }
   double page_cost = 0;
   get_tablespace_page_costs(index->reltablespace, nullptr, &page_cost);
-  const double per_row = kPagesRead * kSignatureCost + kRowsScreened * kScreeningCost;
+  const double per_row = share_read * kSignatureCost +
+                         (seeks_patterns ? kRowsMatched * kMatchingCost : kRowsScreened * kScreeningCost);
   const Cost filtering = *pages * page_cost + index->tuples * per_row * cpu_operator_cost;
   const double matches = *selectivity * index->rel->tuples;
   if (order_keys == 0) {
     *startup_cost = 0;
-    *total_cost = filtering + matches * kScreeningCost / 2 * cpu_operator_cost;
+    *total_cost = filtering + matches * (seeks_patterns ? kMatchingCost : kScreeningCost / 2) * cpu_operator_cost;
     return;
   }
   const Selectivity passing = filter_selectivity(index, *selectivity);
@@ -119,14 +143,9 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
 }  // namespace pg_ged
 
 SQL_FUNCTION(ged_within_support) {
-  auto* request = reinterpret_cast<Node*>(PG_GETARG_POINTER(0));
-  if (IsA(request, SupportRequestIndexCondition)) {
-    PG_RETURN_POINTER(pg_ged::index_condition(castNode(SupportRequestIndexCondition, request)));
-  }
-  if (IsA(request, SupportRequestSelectivity)) {
-    auto* estimate = castNode(SupportRequestSelectivity, request);
-    estimate->selectivity = pg_ged::selectivity_within(estimate->root, estimate->args);
-    PG_RETURN_POINTER(estimate);
-  }
-  PG_RETURN_POINTER(nullptr);
+  return pg_ged::support(fcinfo, pg_ged::ball_condition, pg_ged::selectivity_within);
+}
+
+SQL_FUNCTION(graph_contains_support) {
+  return pg_ged::support(fcinfo, pg_ged::pattern_condition, pg_ged::selectivity_of_pattern);
 }

@@ -18,11 +18,13 @@ void RangeScan::start(Rows rows) {
 bool RangeScan::qualifies(const Entry& entry) {
   if (!conditions_.may_hold(entry.row)) return false;
   std::optional<int> refuted_at;
-  if (conditions_.has_balls()) {
+  if (!conditions_.empty()) {
     const std::optional<std::string_view> graph = reader_.graph_of(entry);
-    if (!graph) return false;
-    row_.load(*graph);
-    refuted_at = conditions_.refute(row_.graph(), ged::Cascade::kStagesBeforeExactSearch);
+    if (!graph || !conditions_.has_patterns(*graph)) return false;
+    if (conditions_.has_balls()) {
+      row_.load(*graph);
+      refuted_at = conditions_.refute(row_.graph(), ged::Cascade::kStagesBeforeExactSearch);
+    }
   }
   search_stats.count_screening(0, refuted_at.value_or(ged::Cascade::kStages));
   search_stats.searched += static_cast<int>(!refuted_at);

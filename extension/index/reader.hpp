@@ -55,11 +55,18 @@ class IndexReader {
         if (number >= slots.size() || !slots[number].is_used()) return;
         const Slot& slot = slots[number];
         if (slot.offset + slot.length > BLCKSZ || bytes + slot.length > BLCKSZ) report_damage(ref.block);
-        std::copy_n(page + slot.offset, slot.length, payloads_.data() + bytes);
-        entries_[count++] = {
-            static_cast<int>(number), slot.row, {payloads_.data() + bytes, slot.length}, slot.overflows != 0};
+        const std::string_view payload(page + slot.offset, slot.length);
+        __builtin_prefetch(payload.data());
+        __builtin_prefetch(payload.data() + payload.size());
+        entries_[count++] = {static_cast<int>(number), slot.row, payload, slot.overflows != 0};
         bytes += slot.length;
       });
+      // Only now, so that the waits for memory overlap.
+      char* copy = payloads_.data();
+      for (Entry& entry : std::span(entries_.data(), count)) {
+        entry.payload = {copy, entry.payload.copy(copy, entry.payload.size())};
+        copy += entry.payload.size();
+      }
       UnlockReleaseBuffer(buffer);
     });
     return {entries_.data(), count};

@@ -33,13 +33,23 @@ std::optional<GraphQuery> query_of(const ScanKeyData& key) {
   return key.sk_strategy == kQueryStrategy ? read_query(key.sk_argument) : GraphQuery{bytes_of(key.sk_argument)};
 }
 
+// False if the key is NULL, or has a NULL in it, so that no row meets it.
+bool add_condition(Conditions& conditions, const ScanKeyData& key) {
+  const auto add = [&](const auto& condition) {
+    if (condition) guarded([&] { conditions.add(*condition); });
+    return condition.has_value();
+  };
+  if (is_null(key)) return false;
+  if (key.sk_strategy == kBallStrategy) return add(read_ball(key.sk_argument));
+  if (key.sk_strategy == kPatternStrategy) return add(read_pattern(key.sk_argument));
+  return add(std::optional(PatternQuery{bytes_of(key.sk_argument)}));
+}
+
 Scan::Phase load_keys(IndexScanDesc scan) {
   Scan& state = state_of(scan);
   state.conditions.start(scan);
   for (const ScanKeyData& key : std::span(scan->keyData, scan->numberOfKeys)) {
-    const std::optional<Ball> ball = is_null(key) ? std::nullopt : read_ball(key.sk_argument);
-    if (!ball) return Scan::Phase::finished;
-    guarded([&] { state.conditions.add(*ball); });
+    if (!add_condition(state.conditions, key)) return Scan::Phase::finished;
   }
   // From a NULL query every distance is NULL, and any order is right.
   const std::optional<GraphQuery> query = scan->numberOfOrderBys == 0 ? std::nullopt : query_of(*scan->orderByData);
@@ -47,9 +57,9 @@ Scan::Phase load_keys(IndexScanDesc scan) {
     guarded([&] { state.unordered.start(RangeScan::Rows::all); });
     return Scan::Phase::unordered;
   }
-  // ged_within is exact under any setting, so a scan with conditions takes every row into account.
+  // Conditions are exact under any setting, so a scan that has any takes every row into account.
   // Under row security, the rows that went missing would tell of the hidden ones that took their places.
-  const bool may_skip_rows = !state.conditions.has_balls() && !state.visibility.has_row_security;
+  const bool may_skip_rows = state.conditions.empty() && !state.visibility.has_row_security;
   guarded([&] { state.nearest.start(*query, may_skip_rows ? max_candidates : 0, get_hash_memory_limit()); });
   return Scan::Phase::nearest;
 }

@@ -26,7 +26,8 @@ SQL_FUNCTION(ged_last_search) {
     rows.add([&] { return Row<3>{varlena_of(stage), Int64GetDatum(examined), Int64GetDatum(examined - passed)}; });
   };
   add("pages by size", stats.pages, stats.pages_read);
-  add("signature", stats.rows_read, stats.screened[0]);
+  add("signature", stats.rows_read, stats.screened[0] + stats.lacked_patterns);
+  if (stats.has_patterns) add("pattern", stats.screened[0] + stats.lacked_patterns, stats.screened[0]);
   add("assignment", stats.screened[0], stats.screened[1]);
   add("short relaxation", stats.screened[1], stats.screened[2]);
   add("medium relaxation", stats.screened[2], stats.screened[3]);

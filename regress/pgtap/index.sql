@@ -1,27 +1,10 @@
 \ir setup.psql
+\ir agreement.psql
 
 CREATE TABLE compounds AS SELECT id, CASE WHEN id % 500 <> 0 THEN try_graph(smiles) END AS g FROM nci WHERE id <= 2000;
 CREATE INDEX compounds_ged ON compounds USING ged (g);
 CREATE TABLE probes AS SELECT id, g FROM compounds WHERE id IN (3, 70, 400, 500);
 ANALYZE compounds, probes;
-
-CREATE FUNCTION answer(query text) RETURNS text LANGUAGE plpgsql AS $$
-DECLARE
-  rows text;
-BEGIN
-  EXECUTE format('SELECT array_agg(r)::text FROM (%s) r', query) INTO STRICT rows;
-  RETURN rows;
-END $$;
-
-CREATE FUNCTION scanned_answer(query text) RETURNS text LANGUAGE sql
-  SET enable_indexscan = off SET enable_bitmapscan = off RETURN answer(query);
-
--- The query uses a ged index under default settings, finds rows, and agrees with a sequential scan. The distances
--- are checked against a fresh session in regress/test_plans.py.
-CREATE FUNCTION agrees(query text, why text) RETURNS SETOF text LANGUAGE sql AS $$
-  SELECT matches(plan_of(query), 'Index Name: "\w*(_ged|_g_idx)"', why || ': uses the index') UNION ALL
-  SELECT is(answer(query), coalesce(scanned_answer(query), 'some rows'), why || ': equals a scan')
-$$;
 
 \set q '''CC(=O)Oc1ccccc1C(=O)O'''
 SELECT agrees(replace(query, '?', quote_literal(:q)), why) FROM (VALUES

@@ -1,0 +1,142 @@
+#include "core/containment/matcher.hpp"
+
+#include <tuple>
+
+#include "core/containment/distance_problem.hpp"
+#include "core/containment/edit_search.hpp"
+
+namespace ged {
+namespace {
+
+// Steps of the dedicated search, for each pair of nodes: about as long as the general solver takes at effort 1.
+constexpr int kWorkPerPair = 40;
+// Up to here the dedicated search is usually the better one even on hard pairs, so the two take turns.
+constexpr int kFewEdits = 2;
+constexpr int kTurnGrowth = 4;
+
+}  // namespace
+
+// The dedicated search settles nearly every pair at once, but knows no bounds. The general solver has bounds and
+// knows of symmetry, so it takes over where there are many edits or many nodes that are alike.
+class Matcher::Searches {
+ public:
+  explicit Searches(double patience) : patience_(patience) {}
+
+  void aim(std::string_view pattern, int max_edits) {
+    if (max_edits < 0) {
+      throw Error(ErrorKind::bad_argument,
+                  "max_edits is " + std::to_string(max_edits) + ", but cannot be negative");
+    }
+    if (pattern != encoded_ || pattern.empty()) {
+      encoded_.clear();
+      general_.reset();
+      is_prepared_ = {};
+      pattern_.load(pattern);
+      encoded_ = pattern;
+    }
+    max_edits_ = std::min(max_edits, pattern_.constraint_count());
+  }
+  const Graph& pattern() const { return pattern_.graph(); }
+
+  Verdict try_briefly(std::string_view graph) {
+    if (max_edits_ == pattern_.constraint_count()) return Verdict::found;
+    return with_search(graph, [&](auto& search, int64_t work) { return search.run(max_edits_, work); });
+  }
+
+  bool is_in(std::string_view graph) {
+    const Verdict verdict = try_briefly(graph);
+    if (verdict != Verdict::undecided) return verdict == Verdict::found;
+    load_general(graph);
+    return settle(graph, max_edits_, nullptr);
+  }
+
+  std::optional<Mapping> find_in(std::string_view graph) {
+    Mapping mapping;
+    int edits = 0;
+    const Verdict verdict = with_search(graph, [&](auto& search, int64_t work) {
+      Verdict last = search.run(edits, work);
+      while (last == Verdict::refuted && edits < max_edits_) last = search.run(++edits, work);
+      if (last == Verdict::found) search.copy_mapping(mapping);
+      return last;
+    });
+    if (verdict != Verdict::undecided) return verdict == Verdict::found ? std::optional(mapping) : std::nullopt;
+    load_general(graph);
+    for (; edits <= std::min(max_edits_, kFewEdits); ++edits) {
+      if (settle(graph, edits, &mapping)) return mapping;
+    }
+    return edits <= max_edits_ && settle(graph, max_edits_, &mapping) ? std::optional(mapping) : std::nullopt;
+  }
+
+ private:
+  template <int Words, class Use>
+  Verdict with_width(std::string_view graph, int64_t work, Use use) {
+    auto& search = std::get<EditSearch<Words>>(dedicated_);
+    if (!is_prepared_.has(Words - 1)) search.prepare(pattern_);
+    is_prepared_.add(Words - 1);
+    search.load(graph);
+    return use(search, work);
+  }
+
+  // Calls use(search, work) with the narrowest search that takes the graph.
+  template <class Use>
+  Verdict with_search(std::string_view graph, Use use) {
+    std::string_view header = graph;
+    const int nodes = StoredGraph::take_header(header).nodes;
+    const auto work = static_cast<int64_t>(patience_ * kWorkPerPair * (nodes + 1) * (pattern_.node_count() + 1));
+    if (EditSearch<1>::takes(nodes, pattern_, max_edits_)) return with_width<1>(graph, work, use);
+    if (EditSearch<2>::takes(nodes, pattern_, max_edits_)) return with_width<2>(graph, work, use);
+    if (EditSearch<8>::takes(nodes, pattern_, max_edits_)) return with_width<8>(graph, work, use);
+    return with_width<kMaxNodes / 64>(graph, work, use);
+  }
+
+  void load_general(std::string_view graph) {
+    if (!general_) general_ = std::make_unique<DistanceProblem>(pattern_);
+    general_->load(graph);
+  }
+
+  // A mapping, if one is asked for, has the fewest edits if they are many, and otherwise at most `edits`.
+  bool settle(std::string_view graph, int edits, Mapping* mapping) {
+    for (int64_t effort = 1; edits <= kFewEdits && static_cast<double>(effort) <= kMostEffort;
+         effort *= kTurnGrowth) {
+      const Solution& bounds = general_->approximate(static_cast<double>(effort));
+      if (bounds.doubled_lower > 2 * edits) return false;
+      if (bounds.upper <= edits) {
+        if (mapping != nullptr) *mapping = bounds.mapping;
+        return true;
+      }
+      const Verdict verdict = with_search(graph, [&](auto& search, int64_t work) {
+        work *= effort * kTurnGrowth;
+        const Verdict last = search.run(edits, work);
+        if (last == Verdict::found && mapping != nullptr) search.copy_mapping(*mapping);
+        return last;
+      });
+      if (verdict != Verdict::undecided) return verdict == Verdict::found;
+    }
+    if (!general_->within(edits)) return false;
+    if (mapping != nullptr) *mapping = general_->exact().mapping;
+    return true;
+  }
+
+  double patience_;
+  std::string encoded_;
+  Pattern pattern_;
+  int max_edits_ = 0;
+  std::tuple<EditSearch<1>, EditSearch<2>, EditSearch<8>, EditSearch<kMaxNodes / 64>> dedicated_;
+  BitSet<1> is_prepared_;  // by width
+  std::unique_ptr<DistanceProblem> general_;
+};
+
+Matcher::Matcher(double patience) : searches_(std::make_unique<Searches>(patience)) {}
+Matcher::~Matcher() = default;
+
+void Matcher::aim(std::string_view pattern, int max_edits) { searches_->aim(pattern, max_edits); }
+const Graph& Matcher::pattern() const { return searches_->pattern(); }
+bool Matcher::is_in(std::string_view graph) { return searches_->is_in(graph); }
+std::optional<Mapping> Matcher::find_in(std::string_view graph) { return searches_->find_in(graph); }
+
+std::optional<bool> Matcher::is_plainly_in(std::string_view graph) {
+  const Verdict verdict = searches_->try_briefly(graph);
+  return verdict == Verdict::undecided ? std::nullopt : std::optional(verdict == Verdict::found);
+}
+
+}  // namespace ged

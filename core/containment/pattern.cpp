@@ -1,0 +1,66 @@
+#include "core/containment/pattern.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "core/graph/codec.hpp"
+#include "core/interrupt.hpp"
+
+namespace ged {
+
+void LabelFinder::build(const Dictionary& names) {
+  buckets_.fill({});
+  for (int label = 0; label < names.size(); ++label) {
+    const uint32_t key = key_of(names[label]);
+    Bucket& bucket = buckets_[bucket_of(key)];
+    bucket = {bucket.key == kEmptyBucket && names[label].size() <= 2 ? key : kNeedsSearch, label};
+  }
+}
+
+void Pattern::load(std::string_view encoded) {
+  decode(encoded, graph_);
+  node_finder_.build(graph_.node_names);
+  edge_finder_.build(graph_.edge_names);
+  any_node_ = graph_.node_names.find(kAnyNode);
+  any_edge_ = graph_.edge_names.find(kAnyEdge);
+  label_counts_.assign(graph_.node_names.size(), 0);
+  for (const int label : graph_.labels) ++label_counts_[label];
+
+  // The wildcard never shares its class.
+  const int labels = graph_.edge_names.size();
+  const int kinds_per_class = 1 + reversal();
+  kinds_.resize(labels + 1);
+  for (int label = 0; label < labels; ++label) {
+    const int shared_class = label == any_edge_ ? 0 : 1 + label % (kMostClasses - 1);
+    kinds_[label] = kinds_per_class * (shares_classes() ? shared_class : label);
+  }
+  kinds_.back() = kinds_per_class * std::min(labels, kMostClasses);
+  link();
+}
+
+void Pattern::link() {
+  // As in Graph::link, counts go two places up.
+  first_link_.assign(node_count() + 2, 0);
+  for (const Edge& edge : graph_.edges) {
+    ++first_link_[edge.low + 2];
+    if (!edge.is_loop()) ++first_link_[edge.high + 2];
+  }
+  std::partial_sum(first_link_.begin(), first_link_.end(), first_link_.begin());
+  links_.resize(first_link_.back());
+  int constraint = node_count();
+  for (const Edge& edge : graph_.edges) {
+    const int leaving = kind_of(edge.label);
+    const int arriving = leaving + reversal();
+    links_[first_link_[edge.source() + 1]++] = {edge.target(), leaving, arriving, constraint};
+    if (!edge.is_loop()) links_[first_link_[edge.target() + 1]++] = {edge.source(), arriving, leaving, constraint};
+    ++constraint;
+  }
+  for (int node = 0; node < node_count(); ++node) {
+    poll();
+    std::sort(links_.begin() + first_link_[node], links_.begin() + first_link_[node + 1],
+              [](const Link& a, const Link& b) { return std::tie(a.kind, a.to) < std::tie(b.kind, b.to); });
+  }
+}
+
+}  // namespace ged

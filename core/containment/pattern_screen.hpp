@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/bound/signature.hpp"
+
+namespace ged {
+
+// Proves from a graph's size, signature and sketch that it does not contain a pattern. Each of their counts is at
+// least that of any subgraph, so the edits must make up for what the graph is short of.
+class PatternScreen {
+ public:
+  void aim(const Graph& pattern, int max_edits);
+
+  // Of nodes + edges.
+  int least_size() const { return least_size_; }
+
+  // A node edit lowers one label's count, and perhaps the total. An edge edit lowers the counts of its group, and
+  // those of all edges, by 1 at each end. In the sketch an edge edit takes one edge away, and a node edit at most
+  // those of its node.
+  bool passes(const Signature& signature, const Sketch& sketch) const {
+    const int node_edits = std::max(shortfall(by_label_.nodes, signature.nodes), nodes_ - signature.nodes.back());
+    const int ends = std::max(shortfall(by_label_.edges, signature.edges), shortfall(by_degree_, signature.edges));
+    const int edge_edits = (ends + 1) / 2;
+    const int other_edits = max_edits_ - edge_edits;
+    return static_cast<bool>(static_cast<int>(node_edits <= other_edits) &
+                             static_cast<int>(shortfall(edges_.counts, sketch.counts) <=
+                                              edge_edits + other_edits * most_edges_per_edit_));
+  }
+
+ private:
+  template <size_t Size>
+  static int shortfall(const std::array<uint8_t, Size>& needed, const std::array<uint8_t, Size>& present) {
+    std::array<uint8_t, Size> met;
+#pragma GCC unroll 1  // as in absolute_difference
+    for (size_t i = 0; i < Size; ++i) met[i] = std::min(needed[i], present[i]);
+    return absolute_difference(needed, met);
+  }
+
+  // Wildcards count only in nodes_ and by_degree_.
+  Signature by_label_{};
+  std::array<uint8_t, Signature::kEdgeBins> by_degree_{};
+  Sketch edges_{};
+  int nodes_ = 0;
+  int least_size_ = 0;
+  int max_edits_ = 0;
+  int most_edges_per_edit_ = 1;
+};
+
+}  // namespace ged
