@@ -2,7 +2,7 @@
 
 #include "protocol/task.hpp"
 
-// What pg_ged.so knows of the chemistry module.
+// What pg_ged.so knows of the chemistry modules.
 namespace ged {
 
 enum class Notation : char { smiles, molblock };
@@ -12,15 +12,32 @@ struct MoleculeOptions {
   bool hydrogens = false;
   bool charges = false;
   bool largest_fragment = false;
+  bool strict = true;
+  bool parent = false;  // kFindParent's job, after the reading
+  // Set when the task runs in the server, where nothing can stop it.
+  bool is_hurried = false;
 };
 
-// Its result is an encoded graph.
+// Its result is an encoded graph, or nothing if it is hurried and the molecule's stereo might take long.
 inline constexpr TaskName kReadMolecule{"pg_ged_chemistry", "pg_ged_read_molecule_task"};
 
 inline std::string molecule_request(std::string_view text, MoleculeOptions options) {
   return Packer().value(options).text(text).finish();
 }
 
+// The request of each of these is an encoded graph.
+inline constexpr TaskName kWriteSmiles{"pg_ged_chemistry", "pg_ged_write_smiles_task"};
+inline constexpr TaskName kWriteMolblock{"pg_ged_chemistry", "pg_ged_write_molblock_task"};
+// These two give one too. Their module brings many more of RDKit's libraries, which the server never loads.
+inline constexpr TaskName kFindParent{"pg_ged_standardize", "pg_ged_find_parent_task"};
+inline constexpr TaskName kFindTautomer{"pg_ged_standardize", "pg_ged_find_tautomer_task"};
+
 }  // namespace ged
 
-extern "C" [[gnu::visibility("default")]] ged::Task pg_ged_read_molecule_task;
+extern "C" {
+[[gnu::visibility("default")]] ged::Task pg_ged_read_molecule_task;
+[[gnu::visibility("default")]] ged::Task pg_ged_write_smiles_task;
+[[gnu::visibility("default")]] ged::Task pg_ged_write_molblock_task;
+[[gnu::visibility("default")]] ged::Task pg_ged_find_parent_task;
+[[gnu::visibility("default")]] ged::Task pg_ged_find_tautomer_task;
+}

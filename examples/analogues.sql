@@ -6,7 +6,7 @@ CREATE INDEX IF NOT EXISTS catalogue_g ON catalogue USING ged (g);
 
 -- One structure under several names, however its SMILES was written.
 SELECT string_agg(name, ' = ' ORDER BY line) AS duplicates
-FROM catalogue GROUP BY graph_canonical(g) HAVING count(*) > 1;
+FROM catalogue GROUP BY graph_hash(g) HAVING count(*) > 1;
 
 -- The five nearest.
 SELECT * FROM (

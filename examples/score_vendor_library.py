@@ -35,7 +35,7 @@ def own_design() -> networkx.Graph:
 
 def stage(db: Connection, library: Path) -> None:
     db.execute(
-        "CREATE TEMP TABLE offer AS SELECT name, graph AS g, error FROM graphs_from_smi(%s, largest_fragment => true)",
+        "CREATE TEMP TABLE offer AS SELECT name, graph AS g, error FROM graphs_from_smi(%s, parent => true)",
         [library.read_text(encoding="utf-8")],
     )
     db.execute(

@@ -1,6 +1,7 @@
 """Pictures show the path's edits, and labels stay text."""
 
 import json
+import re
 import subprocess
 from collections import Counter
 from xml.etree import ElementTree
@@ -50,14 +51,42 @@ def test_labels_stay_text(db, function):
         ("c1cnccn1", "NN"),
         ("O=c1cc[nH]c(=O)[nH]1", "HHNNOO"),
         ("C[N+](=O)[O-]", "+NOO−"),
-        ("C[n+]1ccccc1.[Cl-]", "+CNl"),
+        ("C[n+]1ccccc1.[Cl-]", "+CNl−"),
     ],
 )
-def test_formulas_get_their_hydrogens_and_charges_back(db, smiles, letters):
+@pytest.mark.parametrize("stripped", [False, True])
+def test_formulas_get_their_hydrogens_and_charges_back(db, smiles, letters, stripped):
+    if stripped:
+        smiles, letters = db.value("SELECT graph_strip(%s)::text", smiles), letters.replace("l−", "lH")
     root = ElementTree.fromstring(picture(db, "ged_path_svg", smiles, smiles))
     atoms = [text.text for text in root.iterfind(".//{*}text") if text.get("class", "").startswith("atom-")]
     assert sorted(atoms) == sorted(2 * letters)
     assert "dasharray" not in ElementTree.tostring(root, "unicode")
+
+
+def bond_ends(svg, bond):
+    """Where the first line of a bond starts and ends, in each panel."""
+    panels = {}
+    for panel in ElementTree.fromstring(svg).iter():
+        for path in panel.iterfind("{*}path"):
+            if path.get("class", "").startswith(f"bond-{bond} "):
+                panels.setdefault(panel, [complex(*map(float, at.split(","))) for at in re.findall(r"[\d.]+,[\d.]+", path.get("d"))])
+    return list(panels.values())
+
+
+def test_double_bonds_keep_their_sides(db):
+    svg = picture(db, "ged_path_svg", "CC/C=C\\CC", "CC/C=C/CC")
+    cis, trans = (abs(first[0] - last[-1]) for first, last in zip(bond_ends(svg, 1), bond_ends(svg, 3)))
+    assert cis / trans == pytest.approx(2 / 7**0.5, abs=0.02)
+
+
+def test_enantiomers_have_opposite_wedges(db):
+    def wedges(a, b):
+        paths = ElementTree.fromstring(picture(db, "ged_path_svg", a, b)).iterfind(".//{*}path")
+        return sum("fill:#000000" in path.get("style", "") and "bond-" in path.get("class", "") for path in paths)
+
+    left, right = "C[C@H](N)CC", "C[C@@H](N)CC"
+    assert sorted([wedges(left, left), wedges(right, right)]) == [0, 2 * wedges(left, right)] != [0, 0]
 
 
 def test_atoms_are_coloured(db):

@@ -34,16 +34,20 @@ COMMENT ON CAST (json AS graph) IS 'reads the JSON form of a graph';
 CREATE CAST (jsonb AS graph) WITH INOUT AS ASSIGNMENT;
 COMMENT ON CAST (jsonb AS graph) IS 'reads the JSON form of a graph';
 
-CREATE FUNCTION try_graph(input text) RETURNS graph
+CREATE FUNCTION try_graph(input text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
+    largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
+  RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
 COMMENT ON FUNCTION try_graph IS 'the graph, or NULL if the text is not one';
 
-CREATE FUNCTION graph_input_error(input text) RETURNS text
+CREATE FUNCTION graph_input_error(input text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
+    largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
+  RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
 COMMENT ON FUNCTION graph_input_error IS 'why the text is not a graph, or NULL if it is one';
 
 CREATE FUNCTION graph_from_smiles(smiles text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
-                                  largest_fragment boolean DEFAULT false)
+    largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
 COMMENT ON FUNCTION graph_from_smiles IS 'a molecule as a graph of atoms and bonds';
@@ -315,7 +319,7 @@ ALTER OPERATOR FAMILY graph_ops USING ged ADD OPERATOR 4 @> (graph, graph), OPER
 -- Readers. They take content, never a path on the server.
 
 CREATE FUNCTION graph_from_molblock(molblock text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
-    largest_fragment boolean DEFAULT false)
+    largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
 COMMENT ON FUNCTION graph_from_molblock IS 'a V2000 or V3000 molblock as a graph of atoms and bonds';
@@ -353,13 +357,14 @@ CREATE FUNCTION graph_from_arrays(node_labels text[], sources bigint[], targets 
 COMMENT ON FUNCTION graph_from_arrays IS 'a graph from the columns of a node table and an edge table';
 
 CREATE FUNCTION graphs_from_sdf(content text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
-    largest_fragment boolean DEFAULT false)
+    largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 5000;
 COMMENT ON FUNCTION graphs_from_sdf IS 'each record of an SD file, with its graph or why it has none';
 
 CREATE FUNCTION graphs_from_smi(content text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
-    largest_fragment boolean DEFAULT false, smiles_column text DEFAULT '', name_column text DEFAULT '')
+    largest_fragment boolean DEFAULT false, smiles_column text DEFAULT '', name_column text DEFAULT '',
+    strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 2000;
 COMMENT ON FUNCTION graphs_from_smi IS 'each line of a SMILES file, with its graph or why it has none';
@@ -369,6 +374,21 @@ CREATE FUNCTION graphs_from_gspan(content text, edge_labels boolean DEFAULT true
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its graph or why it has none';
+
+-- Molecules
+
+CREATE FUNCTION graph_to_smiles(g graph) RETURNS text
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION graph_to_smiles IS 'a molecule as canonical, isomeric SMILES';
+CREATE FUNCTION graph_to_molblock(g graph) RETURNS text
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20000;
+COMMENT ON FUNCTION graph_to_molblock IS 'a molecule as a molblock, with coordinates';
+CREATE FUNCTION graph_parent(g graph) RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION graph_parent IS 'a molecule without counter-ions and solvents, and neutralised';
+CREATE FUNCTION graph_tautomer(g graph) RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION graph_tautomer IS 'the tautomer that stands for all those of a molecule';
 
 -- Pictures of edit paths
 

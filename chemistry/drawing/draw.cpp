@@ -1,4 +1,5 @@
 #include <GraphMol/Depictor/RDDepictor.h>
+#include <GraphMol/FileParsers/MolFileStereochem.h>
 #include <GraphMol/GraphMol.h>
 #include <GraphMol/MolDraw2D/MolDraw2DSVG.h>
 #include <GraphMol/MolOps.h>
@@ -7,6 +8,9 @@
 
 #include "chemistry/drawing/formula.hpp"
 #include "chemistry/drawing/interface.hpp"
+#include "chemistry/molecule/conversion.hpp"
+#include "chemistry/molecule/depiction.hpp"
+#include "core/error.hpp"
 #include "core/formats/reply.hpp"
 #include "core/picture/svg.hpp"
 
@@ -21,57 +25,36 @@ constexpr double kPixelsPerUnit = 24;
 constexpr double kMarginUnits = 2.2;
 constexpr int kMostBondsPerAtom = 12;
 
-int atomic_number_of(const std::string& element) {
-  const RDKit::PeriodicTable& table = *RDKit::PeriodicTable::getTable();
-  for (int number = 0; number <= 118; ++number) {
-    if (table.getElementSymbol(number) == element) return number;
+Molecule molecule_or_likeliest(const Graph& graph) {
+  try {
+    return molecule_of(graph);
+  } catch (const Error&) {
+    const std::optional<Graph> formula = likeliest_formula(graph);
+    return formula ? molecule_of(*formula) : nullptr;
   }
-  return kNone;
 }
 
-// A graph does not keep the direction of a dative bond, so those are drawn dotted, like other weak bonds.
-RDKit::Bond::BondType bond_type_of(const std::string& label) {
-  using RDKit::Bond;
-  if (label == "1") return Bond::SINGLE;
-  if (label == "2") return Bond::DOUBLE;
-  if (label == "3" || label == "4") return Bond::TRIPLE;
-  return label == "ar" ? Bond::AROMATIC : Bond::ZERO;
-}
-
-// Null if the graph is no molecule.
-std::unique_ptr<RDKit::RWMol> molecule_of(const Graph& graph) {
-  if (graph.node_count() == 0 || graph.max_degree > kMostBondsPerAtom) return nullptr;
-  const std::optional<Formula> formula = formula_of(graph);
-  if (!formula) return nullptr;
-  auto molecule = std::make_unique<RDKit::RWMol>();
-  for (int node = 0; node < graph.node_count(); ++node) {
-    const std::string& element = formula->atoms[node].element;
-    const int number = atomic_number_of(element);
-    if (number == kNone) return nullptr;
-    RDKit::Atom atom(number);
-    atom.setFormalCharge(formula->atoms[node].charge);
-    // A counter-ion that has lost its charge is not a hydride.
-    const bool takes_hydrogens =
-        element.size() == 1 && std::string_view("BCNOPS").find(element) != std::string::npos;
-    atom.setNoImplicit(!takes_hydrogens || graph.node_names.find("H") != kNone);
-    molecule->addAtom(&atom);
+// Null, or an Error, if the graph is no molecule.
+Molecule molecule_to_draw(const Graph& graph) {
+  if (graph.node_count() == 0 || !graph.is_simple() || graph.max_degree > kMostBondsPerAtom) return nullptr;
+  Molecule molecule = molecule_or_likeliest(graph);
+  if (!molecule) return nullptr;
+  RDKit::MolOps::Kekulize(*molecule);
+  for (RDKit::Bond* bond : molecule->bonds()) {
+    if (bond->getBondType() != RDKit::Bond::QUADRUPLE) continue;
+    bond->setBondType(RDKit::Bond::TRIPLE);
+    bond->setProp(RDKit::common_properties::bondNote, "4");
   }
-  for (int number = 0; number < graph.edge_count(); ++number) {
-    const Edge& edge = graph.edges[number];
-    molecule->addBond(edge.low, edge.high, bond_type_of(formula->bonds[number]));
-    if (formula->bonds[number] == "4")
-      molecule->getBondWithIdx(number)->setProp(RDKit::common_properties::bondNote, "4");
-  }
-  molecule->updatePropertyCache(/*strict=*/false);
-  RDKit::MolOps::symmetrizeSSSR(*molecule);
-  RDKit::MolOps::setConjugation(*molecule);
-  RDKit::MolOps::setHybridization(*molecule);
   return molecule;
 }
 
 Points depict(RDKit::RWMol& molecule, const RDGeom::INT_POINT2D_MAP& fixed = {}) {
-  RDDepict::compute2DCoords(molecule, fixed.empty() ? nullptr : &fixed, /*canonOrient=*/fixed.empty());
-  if (fixed.empty()) RDDepict::straightenDepiction(molecule, -1, /*minimizeRotation=*/true);
+  if (fixed.empty()) {
+    lay_out(molecule);
+    RDDepict::straightenDepiction(molecule, -1, /*minimizeRotation=*/true);
+  } else {
+    RDDepict::compute2DCoords(molecule, &fixed);
+  }
   Points points;
   for (const RDGeom::Point3D& at : molecule.getConformer().getPositions()) points.emplace_back(at.x, at.y);
   return points;
@@ -129,7 +112,7 @@ void turn_towards(const RDGeom::INT_POINT2D_MAP& targets, Points& points) {
   for (Point& point : points) point = (is_mirrored ? std::conj(point) : point) * std::polar(1.0, angle);
 }
 
-// Draws b around the core that it shares with a, unless that distorts it.
+// Draws b around the core that it shares with a, unless that distorts it, or turns a double bond.
 Points depict_alike(RDKit::RWMol& b, const Scene& scene, const Points& a_points) {
   const Graph& graph = *scene.sides[1].graph;
   const RDGeom::INT_POINT2D_MAP core = common_core(scene, a_points);
@@ -137,14 +120,16 @@ Points depict_alike(RDKit::RWMol& b, const Scene& scene, const Points& a_points)
   if (core.size() < 3) return free;
   turn_towards(core, free);
   Points held = depict(b, core);
-  return flaws_in(held, graph) <= flaws_in(free, graph) ? held : free;
+  return misdrawn_double_bonds(b).empty() && flaws_in(held, graph) <= flaws_in(free, graph) ? held : free;
 }
 
-// Gives the molecule these places, and returns the size of the box around them.
+// Gives the molecule these places and the wedges that fit them, and returns the size of the box around them.
 Point place_atoms(RDKit::RWMol& molecule, const Points& points) {
   for (size_t atom = 0; atom < points.size(); ++atom) {
     molecule.getConformer().setAtomPos(atom, {points[atom].real(), points[atom].imag(), 0});
   }
+  cross_misdrawn_double_bonds(molecule);
+  RDKit::WedgeMolBonds(molecule, &molecule.getConformer());
   const auto [left, right] = std::ranges::minmax(points, {}, [](Point point) { return point.real(); });
   const auto [bottom, top] = std::ranges::minmax(points, {}, [](Point point) { return point.imag(); });
   return {right.real() - left.real(), top.imag() - bottom.imag()};
@@ -172,7 +157,7 @@ std::string draw_panel(const RDKit::ROMol& molecule, const MarkedGraph& side, in
   // Colour is for the edits alone.
   RDKit::assignBWPalette(options.atomColourPalette);
   options.prepareMolsBeforeDrawing = options.clearBackground = options.includeMetadata = false;
-  options.atomHighlightsAreCircles = true;
+  options.atomHighlightsAreCircles = options.atomLabelDeuteriumTritium = true;
   options.flagCloseContactsDist = -1;
   options.fixedBondLength = kPixelsPerUnit;
   options.fixedFontSize = 15;
@@ -191,8 +176,8 @@ std::string draw_panel(const RDKit::ROMol& molecule, const MarkedGraph& side, in
 }
 
 std::string draw_molecules(const Scene& scene) {
-  const auto a = molecule_of(*scene.sides[0].graph);
-  const auto b = molecule_of(*scene.sides[1].graph);
+  const auto a = molecule_to_draw(*scene.sides[0].graph);
+  const auto b = molecule_to_draw(*scene.sides[1].graph);
   if (!a || !b) return "";
   const Points a_points = depict(*a);
   const Point a_size = place_atoms(*a, a_points);

@@ -4,18 +4,23 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/max_cardinality_matching.hpp>
 
+#include "chemistry/molecule/conversion.hpp"
+#include "chemistry/molecule/elements.hpp"
+#include "core/graph/builder.hpp"
+
 namespace ged {
 namespace {
 
-// "Fe+2" is iron with two charges.
-std::optional<Formula::Atom> atom_of_label(std::string_view label) {
-  const size_t sign = std::min(label.find_first_of("+-"), label.size());
-  Formula::Atom atom{std::string(label.substr(0, sign))};
-  const std::string_view charge = label.substr(sign);
-  if (charge.size() > 2 || (charge.size() == 2 && (charge[1] < '2' || charge[1] > '9'))) return std::nullopt;
-  if (!charge.empty()) atom.charge = (charge[0] == '+' ? 1 : -1) * (charge.size() == 2 ? charge[1] - '0' : 1);
-  return atom;
-}
+struct Formula {
+  struct Atom {
+    std::string element;
+    int atomic_number;
+    int charge;
+  };
+
+  std::vector<Atom> atoms;
+  std::vector<std::string> bonds;  // as edge labels; "ar" remains only where no Kekulé structure fits
+};
 
 // An aromatic bond counts as single, and a dative one as none.
 std::vector<int> valences_of(const Graph& graph, const Formula& formula) {
@@ -171,22 +176,33 @@ void restore_charges(const Graph& graph, Formula& formula) {
 
 }  // namespace
 
-std::optional<Formula> formula_of(const Graph& graph) {
-  constexpr std::string_view kBondLabels[] = {"1", "2", "3", "4", "ar", "dative", "hydrogen", "0", "any"};
+std::optional<Graph> likeliest_formula(const Graph& graph) {
   Formula formula;
   for (int node = 0; node < graph.node_count(); ++node) {
-    const auto atom = atom_of_label(graph.name_of(node));
+    const std::string_view label = graph.name_of(node);
+    const auto atom = AtomLabel::of(label);
     if (!atom) return std::nullopt;
-    formula.atoms.push_back(*atom);
+    formula.atoms.push_back(
+        {std::string(label.substr(0, label.find_first_of("+-"))), atom->atomic_number, atom->charge});
   }
   for (const Edge& edge : graph.edges) {
-    formula.bonds.emplace_back(graph.edge_names[edge.label]);
-    if (std::ranges::find(kBondLabels, formula.bonds.back()) == std::end(kBondLabels)) return std::nullopt;
+    if (!bond_type_of(formula.bonds.emplace_back(graph.edge_names[edge.label]))) return std::nullopt;
   }
   const bool has_charges = std::ranges::any_of(formula.atoms, &Formula::Atom::charge);
   kekulize(graph, formula);
   if (!has_charges) restore_charges(graph, formula);
-  return formula;
+
+  GraphBuilder builder;
+  const std::vector<int> valences = valences_of(graph, formula);
+  for (int node = 0; node < graph.node_count(); ++node) {
+    const auto& [element, atomic_number, charge] = formula.atoms[node];
+    const int hydrogens =
+        implied_hydrogens(atomic_number, charge, valences[node], /*is_aromatic=*/false).value_or(0);
+    builder.add_node(element, {{"charge", charge}, {"hydrogens", hydrogens}});
+  }
+  for (int edge = 0; edge < graph.edge_count(); ++edge)
+    builder.add_edge(graph.edges[edge].low, graph.edges[edge].high, formula.bonds[edge]);
+  return builder.finish();
 }
 
 }  // namespace ged

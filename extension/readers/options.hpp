@@ -1,5 +1,6 @@
 #pragma once
 
+#include "chemistry/interface.hpp"
 #include "core/formats/named_builder.hpp"
 #include "core/graph/codec.hpp"
 #include "extension/server/conversions.hpp"
@@ -17,6 +18,18 @@ inline bool option_of(FunctionCallInfo fcinfo, int argument) {
 inline ged::ReadOptions read_options_of(FunctionCallInfo fcinfo) {
   return {bytes_of(PG_GETARG_DATUM(1)), bytes_of(PG_GETARG_DATUM(2)), PG_GETARG_BOOL(3), PG_GETARG_BOOL(4),
           option_of(fcinfo, 5)};
+}
+
+// Server side. The readers of molecules take hydrogens, charges and largest_fragment after their text, and strict
+// and parent last.
+inline ged::MoleculeOptions molecule_options_of(FunctionCallInfo fcinfo, ged::Notation notation,
+                                                int strict_argument = 4) {
+  return {notation,
+          option_of(fcinfo, 1),
+          option_of(fcinfo, 2),
+          option_of(fcinfo, 3),
+          strict_argument >= PG_NARGS() || PG_GETARG_BOOL(strict_argument),
+          option_of(fcinfo, strict_argument + 1)};
 }
 
 // C++ side.

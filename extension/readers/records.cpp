@@ -15,10 +15,6 @@ namespace {
 constexpr int kMostSecondsPerRecord = 5;
 
 // Server side.
-ged::MoleculeOptions molecule_options_of(FunctionCallInfo fcinfo, ged::Notation notation) {
-  return {notation, PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), PG_GETARG_BOOL(3)};
-}
-
 ged::GspanOptions gspan_options_of(FunctionCallInfo fcinfo) {
   return {PG_GETARG_BOOL(1), PG_GETARG_BOOL(2), option_of(fcinfo, 3), option_of(fcinfo, 4)};
 }
@@ -98,7 +94,7 @@ SQL_FUNCTION(graphs_from_sdf) {
 SQL_FUNCTION(graphs_from_smi) {
   const RowSink rows(fcinfo);
   const std::string_view text = bytes_of(PG_GETARG_DATUM(0));
-  const ged::MoleculeOptions options = molecule_options_of(fcinfo, ged::Notation::smiles);
+  const ged::MoleculeOptions options = molecule_options_of(fcinfo, ged::Notation::smiles, 6);
   const ged::SmiColumns columns{bytes_of(PG_GETARG_DATUM(4)), bytes_of(PG_GETARG_DATUM(5))};
   guarded([&] {
     tell_remark(ged::for_each_smi_record(as_utf8(text), {as_utf8(columns.smiles), as_utf8(columns.name)},

@@ -27,17 +27,19 @@ void require_chemistry() {
   static bool is_present = false;
   is_present = is_present || is_installed(ged::kReadMolecule);
   if (is_present) return;
-  throw Error(ErrorKind::unsupported, "pg_ged was built without RDKit, so it cannot read molecules",
+  throw Error(ErrorKind::unsupported, "pg_ged was built without RDKit, so it has no chemistry",
               "Install RDKit's development files and build pg_ged again, or give the graph as JSON.");
 }
 
-std::string read_quick_smiles(std::string_view request) {
+// Empty if its stereo turns out to need the child.
+std::string read_quick_smiles(std::string_view smiles, ged::MoleculeOptions options) {
   static ged::Task* task = nullptr;
   if (task == nullptr) task = &load_task(ged::kReadMolecule);
-  return run_here(*task, request);
+  options.is_hurried = true;
+  return run_here(*task, ged::molecule_request(smiles, options));
 }
 
-[[noreturn]] void refuse(std::string_view smiles, const std::string& cause, const char* hint = "") {
+[[noreturn]] void refuse(std::string_view smiles, const std::string& cause, const std::string& hint = "") {
   throw Error(ErrorKind::bad_text, "invalid SMILES " + ged::quote(smiles) + ": " + cause, hint);
 }
 
@@ -79,15 +81,16 @@ bool is_quick(std::string_view smiles) {
 std::string read_smiles(std::string_view smiles, ged::MoleculeOptions options, int most_seconds) {
   check_characters(smiles);
   require_chemistry();
-  const std::string request = ged::molecule_request(smiles, options);
   try {
-    return is_quick(smiles)
-               ? read_quick_smiles(request)
-               : run_isolated(ged::kReadMolecule, request, "SMILES " + ged::quote(smiles), most_seconds);
+    std::string graph = is_quick(smiles) ? read_quick_smiles(smiles, options) : "";
+    if (!graph.empty()) return graph;
+    return run_isolated(ged::kReadMolecule, ged::molecule_request(smiles, options), "SMILES " + ged::quote(smiles),
+                        most_seconds);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::bad_text) throw;
     const bool has_columns = smiles.find_first_of(",;") < smiles.find('|');
-    refuse(smiles, ged::printable(error.what(), 200), has_columns ? "It looks like a line of a CSV file." : "");
+    refuse(smiles, ged::printable(error.what(), 200),
+           has_columns && error.hint().empty() ? "It looks like a line of a CSV file." : error.hint());
   }
 }
 
@@ -106,11 +109,18 @@ std::string read_molblock(std::string_view text, ged::MoleculeOptions options, i
 }  // namespace
 
 std::string read_molecule(std::string_view text, ged::MoleculeOptions options, int most_seconds) {
-  return options.notation == ged::Notation::smiles ? read_smiles(trimmed(text), options, most_seconds)
-                                                   : read_molblock(text, options, most_seconds);
+  const std::string graph = options.notation == ged::Notation::smiles
+                                ? read_smiles(trimmed(text), options, most_seconds)
+                                : read_molblock(text, options, most_seconds);
+  return options.parent ? run_on_molecule(ged::kFindParent, graph, most_seconds) : graph;
 }
 
-std::string read_graph(std::string_view text) {
+std::string run_on_molecule(ged::TaskName task, std::string_view request, int most_seconds) {
+  require_chemistry();
+  return run_isolated(task, request, "the molecule", most_seconds);
+}
+
+std::string read_graph(std::string_view text, ged::MoleculeOptions options) {
   const std::string_view body = trimmed(text);
   // No SMILES starts like a JSON array of objects, arrays or strings.
   if (body.starts_with('[') && trimmed(body.substr(1)).find_first_of("{[\"]") == 0) {
@@ -118,7 +128,7 @@ std::string read_graph(std::string_view text) {
         ErrorKind::bad_text, "a graph in JSON is an object, not an array",
         R"(For a list of graphs, use jsonb_array_elements. A list of edges goes in {"nodes": [...], "edges": [...]}.)");
   }
-  return body.starts_with('{') ? ged::encode(ged::parse_json(as_utf8(body))) : read_molecule(body, {});
+  return body.starts_with('{') ? ged::encode(ged::parse_json(as_utf8(body))) : read_molecule(body, options);
 }
 
 }  // namespace pg_ged

@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "core/graph/codec.hpp"
 #include "core/graph/json.hpp"
+#include "extension/readers/options.hpp"
 #include "extension/readers/text_input.hpp"
 #include "extension/readers/utf8.hpp"
 #include "extension/server/conversions.hpp"
@@ -15,9 +16,9 @@ struct Reading {
 };
 
 // Returns a failure only for a fault of the value. Cancellation and the like are raised.
-Reading try_reading(std::string_view text) {
+Reading try_reading(std::string_view text, ged::MoleculeOptions options = {}) {
   Reading reading;
-  reading.failure = attempt([&] { reading.graph = graph_datum(read_graph(text)); });
+  reading.failure = attempt([&] { reading.graph = graph_datum(read_graph(text, options)); });
   const ErrorData* error = reading.failure.error;
   if (error == nullptr) return reading;
   const bool is_bad_value = error->sqlerrcode == ERRCODE_INVALID_TEXT_REPRESENTATION ||
@@ -35,13 +36,15 @@ SQL_FUNCTION(graph_in) {
 }
 
 SQL_FUNCTION(try_graph) {
-  const Reading reading = try_reading(bytes_of(PG_GETARG_DATUM(0)));
+  const Reading reading =
+      try_reading(bytes_of(PG_GETARG_DATUM(0)), molecule_options_of(fcinfo, ged::Notation::smiles));
   fcinfo->isnull = reading.failure.error != nullptr;
   return reading.graph;
 }
 
 SQL_FUNCTION(graph_input_error) {
-  const Reading reading = try_reading(bytes_of(PG_GETARG_DATUM(0)));
+  const Reading reading =
+      try_reading(bytes_of(PG_GETARG_DATUM(0)), molecule_options_of(fcinfo, ged::Notation::smiles));
   if (reading.failure.error == nullptr) PG_RETURN_NULL();
   return varlena_of(reading.failure.error->message);
 }

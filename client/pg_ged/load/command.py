@@ -59,7 +59,9 @@ def argument_parser() -> argparse.ArgumentParser:
     group.add_argument("--name-column", metavar="TITLE", help="or SD data item (default: the compound's name or id); - for none")
     group.add_argument("--hydrogens", action="store_true", help="make hydrogens nodes")
     group.add_argument("--charges", action="store_true", help="put formal charges in the labels")
-    group.add_argument("--largest-fragment", action="store_true", help="strip salts")
+    group.add_argument("--largest-fragment", action="store_true", help="keep only the fragment with the most heavy atoms")
+    group.add_argument("--parent", action="store_true", help="strip counter-ions and solvents, and neutralise")
+    group.add_argument("--no-strict", dest="strict", action="store_false", help="take unusual valences as they are drawn")
     group = parser.add_argument_group("other graphs")
     for part in ("node", "edge"):
         group.add_argument(f"--{part}-label", metavar="ATTRIBUTE", help="default: label; '' for none")

@@ -14,7 +14,7 @@ from typing import Any
 from . import Refusal
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-MOLECULE_OPTIONS = ("hydrogens", "charges", "largest_fragment")
+MOLECULE_OPTIONS = ("hydrogens", "charges", "largest_fragment", "strict", "parent")
 TABLE_OPTIONS = (*MOLECULE_OPTIONS, "smiles_column", "name_column")
 ATTRIBUTE_OPTIONS = ("node_label", "edge_label", "undirected", "drop_loops", "merge_parallel")
 GSPAN_OPTIONS = ("edge_labels", "drop_loops", "directed", "merge_parallel")

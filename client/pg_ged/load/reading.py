@@ -34,6 +34,7 @@ class Record:
 def in_own_terms(message: str) -> str:
     """The server's message, with this program's options in place of SQL's."""
     message = message.replace("edge_labels => false", "--no-edge-labels").replace("pass hydrogens => false", "drop --hydrogens")
+    message = message.replace("strict => false", "--no-strict")
     names = "|".join(TABLE_OPTIONS + ATTRIBUTE_OPTIONS)
     return re.sub(rf"\b({names}) =>( true)?", lambda found: "--" + found[1].replace("_", "-"), message)
 

@@ -1,18 +1,20 @@
 #include <GraphMol/FileParsers/FileParsers.h>
 #include <GraphMol/GraphMol.h>
 #include <GraphMol/MolOps.h>
-#include <GraphMol/PeriodicTable.h>
 #include <GraphMol/QueryAtom.h>
 #include <GraphMol/SmilesParse/SmilesParse.h>
 #include <RDGeneral/RDLog.h>
 
 #include <memory>
 #include <sstream>
-#include <tuple>
 #include <utility>
 
-#include "chemistry/aromaticity.hpp"
 #include "chemistry/interface.hpp"
+#include "chemistry/molecule/aromaticity.hpp"
+#include "chemistry/molecule/cleanup.hpp"
+#include "chemistry/molecule/conversion.hpp"
+#include "chemistry/molecule/fragments.hpp"
+#include "chemistry/molecule/stereo_units.hpp"
 #include "core/formats/reply.hpp"
 #include "core/graph/builder.hpp"
 #include "core/graph/codec.hpp"
@@ -58,8 +60,6 @@ class CapturedLog {
   RDLogger warnings_;
 };
 
-using Molecule = std::unique_ptr<RDKit::RWMol>;
-
 // Indigo lists the atoms of wavy bonds as |w:1,3|, where RDKit wants ChemAxon's |w:1.0,3.2|. A wavy bond says only
 // that the stereo is unknown, which the SMILES before it says too.
 std::string without_indigo_wavy_bonds(std::string smiles) {
@@ -77,8 +77,13 @@ Molecule parse_smiles(const std::string& text) {
   parameters.sanitize = parameters.removeHs = parameters.parseName = false;
   parameters.skipCleanup = true;
   Molecule molecule(RDKit::SmilesToMol(without_indigo_wavy_bonds(text), parameters));
-  if (!molecule) throw Error(ErrorKind::bad_text, CapturedLog::cause());
-  return molecule;
+  if (molecule) return molecule;
+  const std::string cause = CapturedLog::cause();
+  const bool is_smarts = Molecule(RDKit::SmartsToMol(text)) != nullptr;
+  throw Error(ErrorKind::bad_text, cause,
+              is_smarts
+                  ? "It looks like a SMARTS, which pg_ged does not read. In a SMILES, * is any atom and ~ any bond."
+                  : "");
 }
 
 Molecule parse_molblock(const std::string& text) {
@@ -94,71 +99,14 @@ Molecule parse_molblock(const std::string& text) {
   return molecule;
 }
 
-std::string atom_label(const RDKit::Atom& atom, bool with_charge) {
-  std::string label = RDKit::PeriodicTable::getTable()->getElementSymbol(atom.getAtomicNum());
-  const int charge = with_charge ? atom.getFormalCharge() : 0;
-  if (charge != 0) label += charge > 0 ? '+' : '-';
-  if (std::abs(charge) > 1) label += std::to_string(std::abs(charge));
-  return label;
-}
-
-std::string_view bond_label(const RDKit::Bond& bond) {
-  switch (bond.getBondType()) {
-    case RDKit::Bond::SINGLE:
-      return "1";
-    case RDKit::Bond::DOUBLE:
-      return "2";
-    case RDKit::Bond::TRIPLE:
-      return "3";
-    case RDKit::Bond::QUADRUPLE:
-      return "4";
-    case RDKit::Bond::AROMATIC:
-      return "ar";
-    case RDKit::Bond::DATIVE:
-      return "dative";
-    case RDKit::Bond::HYDROGEN:
-      return "hydrogen";
-    case RDKit::Bond::ZERO:
-      return "0";
-    default:
-      return "any";
-  }
-}
-
-// Marks the fragment with the most heavy atoms. Ties go by composition, not by the order of writing.
 std::vector<bool> largest_fragment(const RDKit::ROMol& molecule) {
   std::vector<int> fragment_of;
-  std::vector<std::tuple<int, int, int, int>> sizes(RDKit::MolOps::getMolFrags(molecule, fragment_of));
-  for (const RDKit::Atom* atom : molecule.atoms()) {
-    if (atom->getAtomicNum() == 1) continue;
-    auto& [heavy_atoms, carbons, protons, hydrogens] = sizes[fragment_of[atom->getIdx()]];
-    ++heavy_atoms;
-    carbons += static_cast<int>(atom->getAtomicNum() == 6);
-    protons += atom->getAtomicNum();
-    hydrogens += static_cast<int>(atom->getTotalNumHs(true));
-  }
+  std::vector<FragmentSize> sizes(RDKit::MolOps::getMolFrags(molecule, fragment_of));
+  for (const RDKit::Atom* atom : molecule.atoms()) sizes[fragment_of[atom->getIdx()]].add(atom);
   const auto largest = std::ranges::max_element(sizes) - sizes.begin();
   std::vector<bool> marks(fragment_of.size());
   for (size_t atom = 0; atom < marks.size(); ++atom) marks[atom] = fragment_of[atom] == largest;
   return marks;
-}
-
-Graph to_graph(const RDKit::ROMol& molecule, const MoleculeOptions& options) {
-  const std::vector<bool> kept =
-      options.largest_fragment ? largest_fragment(molecule) : std::vector<bool>(molecule.getNumAtoms(), true);
-  GraphBuilder builder;
-  std::vector<int> node_of(molecule.getNumAtoms(), kNone);
-  for (const RDKit::Atom* atom : molecule.atoms()) {
-    if (!kept[atom->getIdx()] || (atom->getAtomicNum() == 1 && !options.hydrogens)) continue;
-    node_of[atom->getIdx()] = builder.node_count();
-    builder.add_node(atom_label(*atom, options.charges));
-  }
-  for (const RDKit::Bond* bond : molecule.bonds()) {
-    const int from = node_of[bond->getBeginAtomIdx()];
-    const int to = node_of[bond->getEndAtomIdx()];
-    if (from != kNone && to != kNone) builder.add_edge(from, to, bond_label(*bond));
-  }
-  return builder.finish();
 }
 
 Molecule parse(const std::string& text, const MoleculeOptions& options) {
@@ -168,13 +116,22 @@ Molecule parse(const std::string& text, const MoleculeOptions& options) {
   if (!options.largest_fragment && molecule->getNumHeavyAtoms() > kMaxNodes) {
     throw Error(ErrorKind::limit_exceeded, "graph has more than " + std::to_string(kMaxNodes) + " nodes");
   }
-  // A graph of heavy atoms is the same whichever nitrogen it is.
+  if (options.notation == Notation::smiles) {
+    read_bond_directions(*molecule);
+  } else {
+    read_bond_geometry(*molecule);
+  }
+  // The nodes and their labels are the same whichever nitrogen it is, unless hydrogens are nodes.
   if (options.notation == Notation::molblock && !restore_ring_hydrogens(*molecule) && options.hydrogens) {
     throw Error(ErrorKind::bad_text, "its aromatic bonds do not say which nitrogen has a hydrogen",
                 "Save it with single and double bonds, or pass hydrogens => false.");
   }
-  sanitize(*molecule);
-  if (options.hydrogens) RDKit::MolOps::addHs(*molecule);
+  try {
+    clean_up(*molecule, options.strict);
+  } catch (const RDKit::AtomValenceException& error) {
+    throw Error(ErrorKind::bad_text, printable(error.what(), 200), "If it is meant so, pass strict => false.");
+  }
+  if (options.largest_fragment) keep_atoms(*molecule, largest_fragment(*molecule));
   return molecule;
 }
 
@@ -185,6 +142,8 @@ void pg_ged_read_molecule_task(std::string_view request, std::string& reply) {
   reply = ged::reply_of([&] {
     ged::Unpacker parts(request);
     const auto options = parts.value<ged::MoleculeOptions>();
-    return ged::encode(ged::to_graph(*ged::parse(std::string(parts.text()), options), options));
+    const ged::Molecule molecule = ged::parse(std::string(parts.text()), options);
+    const auto graph = ged::graph_of(*molecule, {options.hydrogens, options.charges}, options.is_hurried);
+    return graph ? ged::encode(*graph) : "";
   });
 }

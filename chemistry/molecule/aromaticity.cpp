@@ -1,10 +1,13 @@
-#include "chemistry/aromaticity.hpp"
+#include "chemistry/molecule/aromaticity.hpp"
 
 #include <GraphMol/GraphMol.h>
 #include <GraphMol/MolOps.h>
+#include <GraphMol/new_canon.h>
 
 #include <algorithm>
 #include <optional>
+
+#include "chemistry/molecule/cleanup.hpp"
 
 namespace ged {
 namespace {
@@ -56,7 +59,7 @@ std::optional<int> bonds_changed_by(const RDKit::ROMol& written, const RingSyste
   }
   protonate(trial, system, is_chosen);
   try {
-    sanitize(trial);
+    clean_up(trial, /*strict=*/false);
   } catch (const RDKit::MolSanitizeException&) {
     return std::nullopt;
   }
@@ -93,22 +96,20 @@ bool protonate_best(RDKit::RWMol& molecule, const RingSystem& system) {
 
 }  // namespace
 
-void sanitize(RDKit::RWMol& molecule) {
-  // Conjugation, hybridisation and stereochemistry do not reach the graph.
-  namespace ops = RDKit::MolOps;
-  unsigned failed_step = 0;
-  ops::sanitizeMol(molecule, failed_step,
-                   ops::SANITIZE_ALL & ~(ops::SANITIZE_SETCONJUGATION | ops::SANITIZE_SETHYBRIDIZATION |
-                                         ops::SANITIZE_CLEANUPCHIRALITY));
-}
-
 bool restore_ring_hydrogens(RDKit::RWMol& molecule) {
   bool is_only = true;
+  std::vector<unsigned> ranks;
   std::vector<bool> is_done(molecule.getNumAtoms());
   for (const RDKit::Bond* bond : molecule.bonds()) {
     if (!is_aromatic(bond) || is_done[bond->getBeginAtomIdx()]) continue;
-    const RingSystem system = ring_system_of(molecule, bond->getBeginAtom());
+    RingSystem system = ring_system_of(molecule, bond->getBeginAtom());
     std::transform(is_done.begin(), is_done.end(), system.has_atom.begin(), is_done.begin(), std::logical_or());
+    // Where there is a choice, it must not depend on the order of the atoms.
+    if (system.nitrogens.size() > 1 && ranks.empty()) {
+      molecule.updatePropertyCache(/*strict=*/false);
+      RDKit::Canon::rankMolAtoms(molecule, ranks, /*breakTies=*/true, /*includeChirality=*/false);
+    }
+    std::ranges::sort(system.nitrogens, {}, [&](unsigned atom) { return ranks[atom]; });
     if (!system.nitrogens.empty() && !protonate_best(molecule, system)) is_only = false;
   }
   return is_only;
