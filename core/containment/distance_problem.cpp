@@ -46,9 +46,11 @@ DistanceProblem::DistanceProblem(const Pattern& pattern)
     : pattern_(pattern),
       costs_(containment_costs(pattern.graph().node_names.size(), pattern.any_node()),
              containment_costs(pattern.graph().edge_names.size(), pattern.any_edge())),
-      from_(relabelled(pattern.graph(), pattern)) {}
+      has_wildcards_(pattern.any_node() != kNone || pattern.any_edge() != kNone),
+      from_(has_wildcards_ ? relabelled(pattern.graph(), pattern) : pattern.graph()) {}
 
 void DistanceProblem::load(std::string_view encoded) {
+  if (!has_wildcards_) return to_.load(encoded);
   decode(encoded, decoded_);
   to_.load(encode(relabelled(decoded_, pattern_)));
 }

@@ -19,6 +19,7 @@ class DistanceProblem {
  private:
   const Pattern& pattern_;
   CostModel costs_;
+  bool has_wildcards_;
   PreparedGraph from_;
   PreparedGraph to_;
   Graph decoded_;

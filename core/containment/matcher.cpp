@@ -8,11 +8,16 @@
 namespace ged {
 namespace {
 
-// Steps of the dedicated search, for each pair of nodes: about as long as the general solver takes at effort 1.
-constexpr int kWorkPerPair = 40;
-// Up to here the dedicated search is usually the better one even on hard pairs, so the two take turns.
+// Up to here the dedicated search is usually the better one.
 constexpr int kFewEdits = 2;
+// Its steps for each pair of nodes, before the general solver is asked. On compounds, the steps for few edits take
+// about as long as that solver does.
+constexpr int kWorkForFewEdits = 8;
+constexpr int kWorkForManyEdits = 2;
 constexpr int kTurnGrowth = 4;
+
+// The solver's relaxation is nearly tight on such graphs, so it does well whatever the pattern.
+bool is_like_a_molecule(GraphSize size) { return size.nodes <= 128 && 4 * size.edges <= 5 * size.nodes; }
 
 }  // namespace
 
@@ -82,7 +87,8 @@ class Matcher::Searches {
   Verdict with_search(std::string_view graph, Use use) {
     std::string_view header = graph;
     const int nodes = StoredGraph::take_header(header).nodes;
-    const auto work = static_cast<int64_t>(patience_ * kWorkPerPair * (nodes + 1) * (pattern_.node_count() + 1));
+    const int work_per_pair = max_edits_ <= kFewEdits ? kWorkForFewEdits : kWorkForManyEdits;
+    const auto work = static_cast<int64_t>(patience_ * work_per_pair * (nodes + 1) * (pattern_.node_count() + 1));
     if (EditSearch<1>::takes(nodes, pattern_, max_edits_)) return with_width<1>(graph, work, use);
     if (EditSearch<2>::takes(nodes, pattern_, max_edits_)) return with_width<2>(graph, work, use);
     if (EditSearch<8>::takes(nodes, pattern_, max_edits_)) return with_width<8>(graph, work, use);
@@ -94,23 +100,30 @@ class Matcher::Searches {
     general_->load(graph);
   }
 
-  // A mapping, if one is asked for, has the fewest edits if they are many, and otherwise at most `edits`.
-  bool settle(std::string_view graph, int edits, Mapping* mapping) {
-    for (int64_t effort = 1; edits <= kFewEdits && static_cast<double>(effort) <= kMostEffort;
-         effort *= kTurnGrowth) {
-      const Solution& bounds = general_->approximate(static_cast<double>(effort));
-      if (bounds.doubled_lower > 2 * edits) return false;
-      if (bounds.upper <= edits) {
-        if (mapping != nullptr) *mapping = bounds.mapping;
-        return true;
-      }
+  // Either search can take for ever where the other is quick, so each gets ever longer turns.
+  Verdict take_turns(std::string_view graph, int edits, Mapping* mapping) {
+    for (int64_t effort = 1; static_cast<double>(effort) <= kMostEffort; effort *= kTurnGrowth) {
       const Verdict verdict = with_search(graph, [&](auto& search, int64_t work) {
-        work *= effort * kTurnGrowth;
-        const Verdict last = search.run(edits, work);
+        work *= effort * kTurnGrowth * kTurnGrowth;
+        const Verdict last = search.run_thoroughly(edits, work);
         if (last == Verdict::found && mapping != nullptr) search.copy_mapping(*mapping);
         return last;
       });
-      if (verdict != Verdict::undecided) return verdict == Verdict::found;
+      if (verdict != Verdict::undecided) return verdict;
+      const Solution& bounds = general_->approximate(static_cast<double>(effort));
+      if (bounds.doubled_lower > Cost{2} * edits) return Verdict::refuted;
+      if (bounds.upper > edits) continue;
+      if (mapping != nullptr) *mapping = bounds.mapping;
+      return Verdict::found;
+    }
+    return Verdict::undecided;
+  }
+
+  // A mapping, if one is asked for, has the fewest edits if they are many, and otherwise at most `edits`.
+  bool settle(std::string_view graph, int edits, Mapping* mapping) {
+    if (edits <= kFewEdits && !is_like_a_molecule(decode_size(graph))) {
+      if (const Verdict verdict = take_turns(graph, edits, mapping); verdict != Verdict::undecided)
+        return verdict == Verdict::found;
     }
     if (!general_->within(edits)) return false;
     if (mapping != nullptr) *mapping = general_->exact().mapping;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/graph/codec.hpp"
+#include "core/graph/folding.hpp"
 #include "core/interrupt.hpp"
 
 namespace ged {
@@ -37,6 +38,16 @@ void Pattern::load(std::string_view encoded) {
   }
   kinds_.back() = kinds_per_class * std::min(labels, kMostClasses);
   link();
+  find_twins();
+}
+
+void Pattern::find_twins() {
+  if (!graph_.is_simple()) fold(graph_, kNoAttributeNames, folded_);
+  twins_.find(graph_.is_simple() ? graph_ : folded_);
+  twin_classes_ = twins_.first;
+  for (int node = 0; node < node_count(); ++node) {
+    if (twins_.first[node] == node && twins_.next[node] == kNone) twin_classes_[node] = kNone;
+  }
 }
 
 void Pattern::link() {

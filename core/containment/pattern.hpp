@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/graph/graph.hpp"
+#include "core/graph/twins.hpp"
 
 namespace ged {
 
@@ -68,6 +68,8 @@ class Pattern {
   std::span<const Link> links_of(int node) const {
     return {links_.data() + first_link_[node], links_.data() + first_link_[node + 1]};
   }
+  // The lowest of the nodes that can trade places with this one, or kNone if there is no other.
+  int twin_class_of(int node) const { return twin_classes_[node]; }
   int nodes_with(int label) const { return label_counts_[label]; }
 
   // The wildcards among the pattern's labels, or kNone.
@@ -86,6 +88,7 @@ class Pattern {
 
  private:
   void link();
+  void find_twins();
 
   Graph graph_;
   LabelFinder node_finder_;
@@ -96,6 +99,9 @@ class Pattern {
   std::vector<int> kinds_;
   std::vector<int> first_link_;
   std::vector<Link> links_;
+  std::vector<int> twin_classes_;
+  Graph folded_;
+  Twins twins_;
 };
 
 }  // namespace ged

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "core/containment/target.hpp"
 
 namespace ged {
@@ -84,6 +86,17 @@ class SubgraphSearch {
     return backtrack(work);
   }
 
+  // Keeps in each domain only the nodes whose neighbours can take those of the pattern's node. That pays only on
+  // hard pairs. Until the next load, nothing may be given up, and cores mean nothing.
+  void narrow_domains(int64_t work) {
+    while (!stale_.empty()) find_domain(stale_.take_least());
+    for (Nodes due = Nodes::below(pattern_->node_count()); !due.empty();) {
+      std::exchange(due, {}).for_each([&](int node) {
+        if (work > 0 && narrow_domain(node, work)) due |= nodes_[node].neighbours;
+      });
+    }
+  }
+
   // Of the last refutation.
   const Constraints& core() const { return core_; }
   // Of the last find. Nodes on spare ones are deleted.
@@ -113,6 +126,7 @@ class SubgraphSearch {
     int node;
     int first_check;
     int end_check;
+    int twin;  // an earlier node, whose image must be the lower one; or kNone
   };
 
   bool holds(int constraint) const { return !has_cores_ || !given_up_.has(constraint); }
@@ -152,6 +166,26 @@ class SubgraphSearch {
     nodes_[node].domain_size = domain.size();
   }
 
+  // Whether it has changed.
+  bool narrow_domain(int node, int64_t& work) {
+    Nodes& domain = nodes_[node].domain;
+    for (auto links = pattern_->links_of(node); !links.empty();) {
+      const int kind = links.front().kind;
+      const std::span of_kind(links.begin(), std::ranges::upper_bound(links, kind, {}, &Pattern::Link::kind));
+      links = links.subspan(of_kind.size());
+      Nodes wanted;
+      for (const Pattern::Link& link : of_kind) wanted |= nodes_[link.to].domain;
+      Nodes(domain).for_each([&](int image) {
+        poll();
+        work -= count_of(of_kind);
+        const Nodes around = target_.neighbours(image, kind) & wanted;
+        const auto has_room = [&](const Pattern::Link& link) { return around.meets(nodes_[link.to].domain); };
+        if (around.size() < count_of(of_kind) || !std::ranges::all_of(of_kind, has_room)) domain.remove(image);
+      });
+    }
+    return std::exchange(nodes_[node].domain_size, domain.size()) != domain.size();
+  }
+
   int best_of(const Nodes& choices) const {
     int best = INT32_MAX;
     choices.for_each([&](int node) { best = std::min(best, nodes_[node].domain_size * kMaxNodes + node); });
@@ -180,6 +214,16 @@ class SubgraphSearch {
     steps_[0].candidates = nodes_[root].domain;
   }
 
+  // Nodes that have lost a constraint are twins no longer. The others are twins in the core too.
+  int last_planned_twin(int node) const {
+    const auto is_intact = [&](int twin) { return !nodes_[twin].constraints.meets(given_up_); };
+    for (int i = is_intact(node) ? planned_count_ : 0; i-- > 0;) {
+      const int other = steps_[i].node;
+      if (pattern_->twin_class_of(other) == pattern_->twin_class_of(node) && is_intact(other)) return other;
+    }
+    return kNone;
+  }
+
   // The order is planned only as far as the search gets, which for most targets is not far.
   void plan(int node) {
     Step& step = steps_[planned_count_];
@@ -190,6 +234,7 @@ class SubgraphSearch {
       if (planned_.has(link.to) && holds(link.constraint)) checks_[end++] = {link.to, link.far_kind};
     }
     step.end_check = end;
+    step.twin = pattern_->twin_class_of(node) == kNone ? kNone : last_planned_twin(node);
     ++planned_count_;
     planned_.add(node);
     reached_twice_ |= reached_ & nodes_[node].neighbours;
@@ -241,6 +286,7 @@ class SubgraphSearch {
       Nodes candidates = nodes_[next.node].domain - used;
       for (int i = next.first_check; i < next.end_check; ++i)
         candidates &= target_.neighbours(images_[checks_[i].node], checks_[i].kind);
+      if (next.twin != kNone) candidates -= Nodes::below(images_[next.twin]);
       next.candidates = candidates;
     }
     // The search looked at nothing but the planned nodes' labels and edges.

@@ -221,6 +221,8 @@ TEST(Containment, RefutesPigeonholes) {
     return [=](int low, int high) { return low / 2 == high / 2 && low < 2 * count; };
   };
   EXPECT_FALSE(is_in(unlabelled(40, star(29)), unlabelled(31, star(30))));
+  EXPECT_FALSE(is_in(unlabelled(30, [](int low, int high) { return low % 10 != high % 10; }),
+                     unlabelled(11, [](int /*low*/, int /*high*/) { return true; })));
   EXPECT_FALSE(is_in(unlabelled(50, pairs(19)), unlabelled(40, pairs(20))));
 }
 
