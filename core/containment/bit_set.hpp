@@ -48,6 +48,13 @@ class BitSet {
     words_[i] &= words_[i] - 1;
     return member;
   }
+  int take_greatest() {
+    int i = Words - 1;
+    while (i > 0 && words_[i] == 0) --i;
+    const int member = 64 * i + 63 - __builtin_clzll(words_[i]);
+    remove(member);
+    return member;
+  }
   template <class Visit>
   void for_each(Visit visit) const {
     for (int i = 0; i < Words; ++i) {

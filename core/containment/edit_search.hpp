@@ -31,12 +31,6 @@ class EditSearch {
     return verdict == Verdict::refuted && max_edits > kMostEdits ? Verdict::undecided : verdict;
   }
 
-  // For a hard pair, as the only run after a load.
-  Verdict run_thoroughly(int max_edits, int64_t& work) {
-    if (max_edits == 0) search_.narrow_domains(work);
-    return run(max_edits, work);
-  }
-
   void copy_mapping(Mapping& mapping) const { search_.copy_mapping(mapping); }
 
  private:

@@ -105,7 +105,7 @@ class Matcher::Searches {
     for (int64_t effort = 1; static_cast<double>(effort) <= kMostEffort; effort *= kTurnGrowth) {
       const Verdict verdict = with_search(graph, [&](auto& search, int64_t work) {
         work *= effort * kTurnGrowth * kTurnGrowth;
-        const Verdict last = search.run_thoroughly(edits, work);
+        const Verdict last = search.run(edits, work);
         if (last == Verdict::found && mapping != nullptr) search.copy_mapping(*mapping);
         return last;
       });

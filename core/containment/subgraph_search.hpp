@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "core/containment/target.hpp"
 
 namespace ged {
@@ -81,20 +79,10 @@ class SubgraphSearch {
       return refuted_by(nodes_[node].constraints);
     }
     if (pattern_->node_count() == 0) return Verdict::found;
-    placeable_ = {};
-    start_plan(best_of(Nodes::below(pattern_->node_count())));
+    planned_ = reached_ = reached_twice_ = {};
+    planned_count_ = 0;
+    plan(best_of(Nodes::below(pattern_->node_count())));
     return backtrack(work);
-  }
-
-  // Keeps in each domain only the nodes whose neighbours can take those of the pattern's node. That pays only on
-  // hard pairs. Until the next load, nothing may be given up, and cores mean nothing.
-  void narrow_domains(int64_t work) {
-    while (!stale_.empty()) find_domain(stale_.take_least());
-    for (Nodes due = Nodes::below(pattern_->node_count()); !due.empty();) {
-      std::exchange(due, {}).for_each([&](int node) {
-        if (work > 0 && narrow_domain(node, work)) due |= nodes_[node].neighbours;
-      });
-    }
   }
 
   // Of the last refutation.
@@ -111,6 +99,7 @@ class SubgraphSearch {
     Nodes neighbours;         // by the edges that are not given up
     Nodes domain;             // the target's nodes that have its label and enough edges
     int domain_size = 0;
+    int step = 0;  // once it is planned
   };
   struct Label {
     Constraints constraints;
@@ -122,7 +111,11 @@ class SubgraphSearch {
     int kind;
   };
   struct Step {
-    Nodes candidates;
+    Nodes used;        // the images of earlier steps
+    Nodes candidates;  // yet to be tried
+    Nodes taken;       // those that would be candidates if they were not used
+    Nodes parents;     // the steps of its checks and its twin
+    Nodes conflicts;   // those, and the steps that had a part in its candidates' failures
     int node;
     int first_check;
     int end_check;
@@ -166,26 +159,6 @@ class SubgraphSearch {
     nodes_[node].domain_size = domain.size();
   }
 
-  // Whether it has changed.
-  bool narrow_domain(int node, int64_t& work) {
-    Nodes& domain = nodes_[node].domain;
-    for (auto links = pattern_->links_of(node); !links.empty();) {
-      const int kind = links.front().kind;
-      const std::span of_kind(links.begin(), std::ranges::upper_bound(links, kind, {}, &Pattern::Link::kind));
-      links = links.subspan(of_kind.size());
-      Nodes wanted;
-      for (const Pattern::Link& link : of_kind) wanted |= nodes_[link.to].domain;
-      Nodes(domain).for_each([&](int image) {
-        poll();
-        work -= count_of(of_kind);
-        const Nodes around = target_.neighbours(image, kind) & wanted;
-        const auto has_room = [&](const Pattern::Link& link) { return around.meets(nodes_[link.to].domain); };
-        if (around.size() < count_of(of_kind) || !std::ranges::all_of(of_kind, has_room)) domain.remove(image);
-      });
-    }
-    return std::exchange(nodes_[node].domain_size, domain.size()) != domain.size();
-  }
-
   int best_of(const Nodes& choices) const {
     int best = INT32_MAX;
     choices.for_each([&](int node) { best = std::min(best, nodes_[node].domain_size * kMaxNodes + node); });
@@ -203,15 +176,7 @@ class SubgraphSearch {
       return static_cast<int>(best % kMaxNodes);
     }
     if (const Nodes frontier = reached_ - planned_; !frontier.empty()) return best_of(frontier);
-    placeable_ |= planned_;
     return best_of(Nodes::below(pattern_->node_count()) - planned_);
-  }
-
-  void start_plan(int root) {
-    planned_ = reached_ = reached_twice_ = {};
-    planned_count_ = 0;
-    plan(root);
-    steps_[0].candidates = nodes_[root].domain;
   }
 
   // Nodes that have lost a constraint are twins no longer. The others are twins in the core too.
@@ -230,12 +195,16 @@ class SubgraphSearch {
     int end = planned_count_ == 0 ? 0 : steps_[planned_count_ - 1].end_check;
     step.node = node;
     step.first_check = end;
+    step.parents = {};
     for (const Pattern::Link& link : pattern_->links_of(node)) {
-      if (planned_.has(link.to) && holds(link.constraint)) checks_[end++] = {link.to, link.far_kind};
+      if (!planned_.has(link.to) || !holds(link.constraint)) continue;
+      checks_[end++] = {link.to, link.far_kind};
+      step.parents.add(nodes_[link.to].step);
     }
     step.end_check = end;
     step.twin = pattern_->twin_class_of(node) == kNone ? kNone : last_planned_twin(node);
-    ++planned_count_;
+    if (step.twin != kNone) step.parents.add(nodes_[step.twin].step);
+    nodes_[node].step = planned_count_++;
     planned_.add(node);
     reached_twice_ |= reached_ & nodes_[node].neighbours;
     reached_ |= nodes_[node].neighbours;
@@ -257,22 +226,33 @@ class SubgraphSearch {
     });
   }
 
+  void enter(Step& step, const Nodes& used) {
+    Nodes fitting = nodes_[step.node].domain;
+    for (int i = step.first_check; i < step.end_check; ++i)
+      fitting &= target_.neighbours(images_[checks_[i].node], checks_[i].kind);
+    if (step.twin != kNone) fitting -= Nodes::below(images_[step.twin]);
+    step.used = used;
+    step.candidates = fitting - used;
+    step.taken = fitting & used;
+    step.conflicts = step.parents;
+  }
+
+  // At a dead end it goes back to the last step that had a part in it (Prosser's conflict-directed backjumping), so
+  // a branch or a component that fits nowhere is not tried again for each place of the others.
   Verdict backtrack(int64_t& work) {
     const bool shares_classes = pattern_->shares_classes();
     const int last = pattern_->node_count() - 1;
-    Nodes used;
+    Constraints involved;
+    enter(steps_[0], {});
     for (int depth = 0;;) {
       Step& step = steps_[depth];
       if (step.candidates.empty()) {
-        if (depth == 0) break;
-        // A component that fits nowhere would be tried again for each place of the earlier ones. So it goes first.
-        if (step.first_check == step.end_check && !placeable_.has(step.node)) {
-          start_plan(step.node);
-          used = {};
-          depth = 0;
-        } else {
-          used.remove(images_[steps_[--depth].node]);
-        }
+        involved |= nodes_[step.node].constraints;
+        Nodes conflicts = step.conflicts;
+        step.taken.for_each([&](int image) { conflicts.add(taken_at_[image]); });
+        if (conflicts.empty()) return refuted_by(involved);
+        depth = conflicts.take_greatest();
+        steps_[depth].conflicts |= conflicts;
         continue;
       }
       poll();
@@ -280,19 +260,12 @@ class SubgraphSearch {
       const int image = images_[step.node] = step.candidates.take_least();
       if (shares_classes && !labels_agree(step)) continue;
       if (depth == last) return Verdict::found;
+      taken_at_[image] = depth;
+      Nodes used = step.used;
       used.add(image);
       if (++depth == planned_count_) plan(choose_next());
-      Step& next = steps_[depth];
-      Nodes candidates = nodes_[next.node].domain - used;
-      for (int i = next.first_check; i < next.end_check; ++i)
-        candidates &= target_.neighbours(images_[checks_[i].node], checks_[i].kind);
-      if (next.twin != kNone) candidates -= Nodes::below(images_[next.twin]);
-      next.candidates = candidates;
+      enter(steps_[depth], used);
     }
-    // The search looked at nothing but the planned nodes' labels and edges.
-    Constraints involved;
-    for (int i = 0; i < planned_count_; ++i) involved |= nodes_[steps_[i].node].constraints;
-    return refuted_by(involved);
   }
 
   const Pattern* pattern_ = nullptr;
@@ -307,11 +280,11 @@ class SubgraphSearch {
   std::vector<Step> steps_;
   std::vector<Check> checks_;
   Mapping images_;
+  std::array<int, Nodes::kCapacity> taken_at_{};  // the step that has each used node
   int planned_count_ = 0;
   Nodes planned_;
   Nodes reached_;        // the neighbours of planned nodes
   Nodes reached_twice_;  // of two or more
-  Nodes placeable_;      // in components that have been placed whole
 };
 
 }  // namespace ged
