@@ -39,6 +39,21 @@ void Pattern::load(std::string_view encoded) {
   kinds_.back() = kinds_per_class * std::min(labels, kMostClasses);
   link();
   find_twins();
+  find_alike();
+}
+
+void Pattern::find_alike() {
+  const auto are_alike = [&](int u, int v) {
+    const auto is_same = [&](const Link& a, const Link& b) {
+      return a.kind == b.kind && (a.to == u) == (b.to == v);
+    };
+    return graph_.labels[u] == graph_.labels[v] && std::ranges::equal(links_of(u), links_of(v), is_same);
+  };
+  first_alike_.assign(node_count(), 0);
+  for (int node = 0; node < node_count(); ++node) {
+    poll();
+    while (!are_alike(first_alike_[node], node)) ++first_alike_[node];
+  }
 }
 
 void Pattern::find_twins() {
@@ -71,6 +86,9 @@ void Pattern::link() {
     poll();
     std::sort(links_.begin() + first_link_[node], links_.begin() + first_link_[node + 1],
               [](const Link& a, const Link& b) { return std::tie(a.kind, a.to) < std::tie(b.kind, b.to); });
+    for (int i = first_link_[node] + 1; i < first_link_[node + 1]; ++i) {
+      if (links_[i].kind == links_[i - 1].kind) links_[i].rank = links_[i - 1].rank + 1;
+    }
   }
 }
 

@@ -54,6 +54,7 @@ class Pattern {
     int kind;
     int far_kind;  // as seen from `to`
     int constraint;
+    int rank = 1;  // among the node's links of this kind
   };
 
   // The searches take memory for each class of edge labels. Past this many, labels share classes.
@@ -70,6 +71,8 @@ class Pattern {
   }
   // The lowest of the nodes that can trade places with this one, or kNone if there is no other.
   int twin_class_of(int node) const { return twin_classes_[node]; }
+  // The lowest node with the same label and kinds of edges, which therefore fits the same nodes of a target.
+  int first_alike(int node) const { return first_alike_[node]; }
   int nodes_with(int label) const { return label_counts_[label]; }
 
   // The wildcards among the pattern's labels, or kNone.
@@ -89,6 +92,7 @@ class Pattern {
  private:
   void link();
   void find_twins();
+  void find_alike();
 
   Graph graph_;
   LabelFinder node_finder_;
@@ -100,6 +104,7 @@ class Pattern {
   std::vector<int> first_link_;
   std::vector<Link> links_;
   std::vector<int> twin_classes_;
+  std::vector<int> first_alike_;
   Graph folded_;
   Twins twins_;
 };

@@ -31,8 +31,10 @@ class SubgraphSearch {
       poll();
       labels_[pattern.graph().labels[node]].constraints.add(node);
       nodes_[node].constraints.add(node);
-      if (!has_cores_) continue;
-      for (const Pattern::Link& link : pattern.links_of(node)) nodes_[node].constraints.add(link.constraint);
+      for (const Pattern::Link& link : pattern.links_of(node)) {
+        nodes_[node].all_neighbours.add(link.to);
+        if (has_cores_) nodes_[node].constraints.add(link.constraint);
+      }
     }
   }
 
@@ -71,8 +73,13 @@ class SubgraphSearch {
     for (const Label& label : labels_) {
       if (label.shortfall > 0) return refuted_by(label.constraints);
     }
+    const bool is_unedited = given_up_.empty();
     while (!stale_.empty()) {
       const int node = stale_.take_least();
+      if (const int alike = pattern_->first_alike(node); is_unedited && alike != node) {
+        share_domain(nodes_[node], nodes_[alike]);
+        continue;
+      }
       find_domain(node);
       if (nodes_[node].domain_size > 0) continue;
       stale_.add(node);
@@ -96,8 +103,9 @@ class SubgraphSearch {
  private:
   struct Node {
     Constraints constraints;  // its label and its edges
-    Nodes neighbours;         // by the edges that are not given up
-    Nodes domain;             // the target's nodes that have its label and enough edges
+    Nodes all_neighbours;
+    Nodes neighbours;  // by the edges that are not given up
+    Nodes domain;      // the target's nodes that have its label and enough edges
     int domain_size = 0;
     int step = 0;  // once it is planned
   };
@@ -157,6 +165,12 @@ class SubgraphSearch {
     nodes_[node].neighbours = neighbours;
     nodes_[node].domain = domain;
     nodes_[node].domain_size = domain.size();
+  }
+
+  static void share_domain(Node& node, const Node& alike) {
+    node.neighbours = node.all_neighbours;
+    node.domain = alike.domain;
+    node.domain_size = alike.domain_size;
   }
 
   int best_of(const Nodes& choices) const {

@@ -58,13 +58,19 @@ class Target {
     kind_count_ = pattern.kind_count();
     with_label_.resize(pattern.graph().node_names.size() + 1);
     with_degree_.resize(kind_count_);
+    needed_degrees_.assign(kind_count_, 0);
+    for (int node = 0; node < pattern.node_count(); ++node) {
+      for (const Pattern::Link& link : pattern.links_of(node))
+        needed_degrees_[link.kind] = std::max(needed_degrees_[link.kind], link.rank);
+    }
   }
 
   int node_count() const { return node_count_; }
   // With the spare ones.
   const Nodes& all() const { return all_; }
   const Nodes& with_label(int label) const { return with_label_[label]; }
-  // Those that have so many edges of a kind, or kMostDegree if that is less.
+  // Those that have so many edges of a kind, or kMostDegree if that is less. The pattern must have a node with as
+  // many.
   const Nodes& with_degree(int kind, int degree) const {
     return with_degree_[kind][std::min(degree, kMostDegree) - 1];
   }
@@ -117,16 +123,34 @@ class Target {
     }
   }
 
+  // The nodes that are in at least one of the sets, in at least two, and so on.
+  template <int Most>
+  static ByDegree tally(std::span<const Nodes> sets) {
+    ByDegree having;
+    for (const Nodes& set : sets) {
+      for (int i = Most - 1; i > 0; --i) having[i] |= having[i - 1] & set;
+      having[0] |= set;
+    }
+    return having;
+  }
+
   // A node has as many edges of a kind as there are nodes that see it by the reverse.
   void count_degrees(int reversal) {
-    for (int kind = 0; kind < kind_count_ - 1 - reversal; ++kind) {
+    for (int kind = 0; kind < kind_count_; ++kind) {
       poll();
-      ByDegree having;
-      for (const Nodes& seen : std::span(&neighbours(0, kind ^ reversal), node_count_)) {
-        for (int i = kMostDegree - 1; i > 0; --i) having[i] |= having[i - 1] & seen;
-        having[0] |= seen;
+      const std::span seen(&neighbours(0, kind ^ reversal), node_count_);
+      switch (needed_degrees_[kind]) {
+        case 0:
+          break;
+        case 1:
+          with_degree_[kind] = tally<1>(seen);
+          break;
+        case 2:
+          with_degree_[kind] = tally<2>(seen);
+          break;
+        default:
+          with_degree_[kind] = tally<kMostDegree>(seen);
       }
-      with_degree_[kind] = having;
     }
   }
 
@@ -137,6 +161,7 @@ class Target {
   std::vector<int> labels_;  // the pattern's, by this graph's
   std::vector<int> kinds_;   // by this graph's edge labels
   std::vector<Nodes> with_label_;
+  std::vector<int> needed_degrees_;  // the most that the pattern asks for, by kind
   std::vector<ByDegree> with_degree_;
   std::vector<Nodes> neighbours_;
   Graph graph_;

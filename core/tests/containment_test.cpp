@@ -146,7 +146,7 @@ TEST(Containment, EqualsBruteForce) {
   }
 }
 
-// Lone nodes of a new label help only as far as the pattern has a node to spare for them, which six do too.
+// Once there are enough lone nodes to take the whole pattern, more of them change nothing.
 TEST(Containment, IsTheSameAtEveryWidth) {
   Matcher matcher;
   for (int seed = 0; seed < 150; ++seed) {
@@ -197,6 +197,21 @@ TEST(Containment, FindsLargeParts) {
     EXPECT_LE(edits_under(graph, pattern, *mapping), edits);
     EXPECT_TRUE(passes_screen(graph, pattern, edits));
   }
+}
+
+// Without backjumping, a branch that does not fit is tried again for each place of all the others.
+TEST(Containment, FindsPartsOfUnlabelledTrees) {
+  Random random(1);
+  Drawing tree{false, std::vector<std::string>(1000), {}};
+  Drawing top{false, std::vector<std::string>(200), {}};
+  for (int node = 1; node < 1000; ++node) {
+    const int parent = random.below(node);
+    tree.edges[{parent, node}] = "";
+    if (node < 200) top.edges[{199 - node, 199 - parent}] = "";
+  }
+  Matcher matcher;
+  matcher.aim(top.encoded(), 0);
+  EXPECT_EQ(matcher.is_plainly_in(tree.encoded()), true);
 }
 
 Drawing unlabelled(int nodes, const std::function<bool(int, int)>& is_joined) {
