@@ -60,7 +60,8 @@ def test_index(cluster, db):
     db = Session(cluster)
     db.rows("BEGIN; SET LOCAL jit = off; INSERT INTO stored SELECT id + 1000, g FROM stored")
     for (probe,) in db.rows("SELECT g::text FROM stored WHERE id IN (0, 2, 3, 10, 20)"):
-        for query in ("SELECT g <-> %s AS d, id FROM stored ORDER BY d", "SELECT 0, id FROM stored WHERE ged_within(g, %s, 4)"):
+        for query in ("SELECT g <-> %s AS d, id FROM stored ORDER BY d", "SELECT 0, id FROM stored WHERE ged_within(g, %s, 4)",
+                      "SELECT 0, id FROM stored WHERE g @> %s", "SELECT 0, id FROM stored WHERE graph_contains(g, %s, 1)"):
             db.rows("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexscan = on; SET LOCAL enable_bitmapscan = on")
             assert "stored_ged" in str(db.rows("EXPLAIN " + query, probe))
             indexed = db.rows(query, probe)

@@ -24,6 +24,7 @@ CALLS = [
     "ged_exact(a, b, '{\"edge_del\": 0.1234567}')",
     "(SELECT count(*) FROM ged_path(a, b, effort => 0))",
     "graph_node_count(ged_apply(a, b, ARRAY(SELECT node FROM graph_nodes(a))))",
+    "graph_contains(a, b, 1)",
     "graph_node_count(graph_canonical(a))",
     "graph_node_count(a::text::graph)",
     "graph_to_json(a) IS NULL",

@@ -82,11 +82,14 @@ class Matcher::Searches {
     return use(search, work);
   }
 
-  // Calls use(search, work) with the narrowest search that takes the graph.
+  // Calls use(search, work) with the narrowest search that takes the graph, unless that is plainly too small.
   template <class Use>
   Verdict with_search(std::string_view graph, Use use) {
     std::string_view header = graph;
-    const int nodes = StoredGraph::take_header(header).nodes;
+    const auto [nodes, edges] = StoredGraph::take_header(header);
+    const int deletions =
+        std::max(0, pattern_.node_count() - nodes) + std::max(0, pattern_.graph().edge_count() - edges);
+    if (deletions > max_edits_) return Verdict::refuted;
     const int work_per_pair = max_edits_ <= kFewEdits ? kWorkForFewEdits : kWorkForManyEdits;
     const auto work = static_cast<int64_t>(patience_ * work_per_pair * (nodes + 1) * (pattern_.node_count() + 1));
     if (EditSearch<1>::takes(nodes, pattern_, max_edits_)) return with_width<1>(graph, work, use);

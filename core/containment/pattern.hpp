@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/graph/twins.hpp"
+#include "core/interrupt.hpp"
 
 namespace ged {
 
@@ -20,6 +21,7 @@ class LabelFinder {
     const uint32_t key = key_of(name);
     const Bucket bucket = buckets_[bucket_of(key)];
     if (bucket.key != kNeedsSearch) return bucket.key == key ? bucket.label : names.size();
+    poll();
     const int label = names.find(name);
     return label == kNone ? names.size() : label;
   }

@@ -6,10 +6,6 @@
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 
-extern "C" {
-#include "catalog/pg_statistic.h"
-}
-
 namespace pg_ged {
 namespace {
 

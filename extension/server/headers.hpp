@@ -43,6 +43,7 @@ extern "C" {
 #include "catalog/pg_opclass.h"
 #include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
+#include "catalog/pg_statistic.h"
 #include "catalog/pg_type.h"
 #include "commands/copy.h"
 #include "commands/discard.h"
