@@ -9,6 +9,7 @@
 #include "core/formats/gspan.hpp"
 #include "core/formats/sdf.hpp"
 #include "core/formats/smi.hpp"
+#include "core/formats/tudataset.hpp"
 #include "core/formats/xml.hpp"
 #include "core/graph/codec.hpp"
 #include "core/graph/folding.hpp"
@@ -120,6 +121,22 @@ void fuzz_gspan(std::string_view input) {
       }));
 }
 
+// Bars part the files.
+void fuzz_tudataset(std::string_view input) {
+  const size_t choice = input.size();
+  const auto file = [&] {
+    const std::string_view text = input.substr(0, input.find('|'));
+    input.remove_prefix(std::min(text.size() + 1, input.size()));
+    return text;
+  };
+  const TuFiles files{file(), file(), file(), file(), file(), file(), file(), file()};
+  for_each_tu_record(files, {choice % 3 == 0, choice % 4 == 0, choice % 5 == 0, choice % 7 == 0},
+                     [](const Record& record) {
+                       if (record.error) return check_error(*record.error);
+                       without_error([&] { check_graph(decode_untrusted(record.structure)); });
+                     });
+}
+
 void fuzz_smi(std::string_view input) {
   const SmiColumns columns{input.size() % 7 == 0 ? "mol" : "", input.size() % 11 == 0 ? "id" : ""};
   for_each_smi_record(input, columns, checking_records(input, [](const Record& record) {
@@ -141,6 +158,8 @@ Harness chosen_harness() {
                                                  {"model", fuzz_model},
                                                  {"graphml", fuzz_xml<parse_graphml>},
                                                  {"gxl", fuzz_xml<parse_gxl>},
+                                                 {"gexf", fuzz_xml<parse_gexf>},
+                                                 {"tudataset", fuzz_tudataset},
                                                  {"gspan", fuzz_gspan},
                                                  {"smi", fuzz_smi},
                                                  {"sdf", fuzz_sdf}};

@@ -7,8 +7,8 @@
 namespace ged {
 namespace {
 
-RemarkedGraph parse_document(DocumentFormat format, std::string_view text, const ReadOptions& options) {
-  return format == DocumentFormat::graphml ? parse_graphml(text, options) : parse_gxl(text, options);
+DocumentParser xml_parser_of(DocumentFormat format) {
+  return format == DocumentFormat::graphml ? parse_graphml : format == DocumentFormat::gxl ? parse_gxl : parse_gexf;
 }
 
 }  // namespace
@@ -23,15 +23,17 @@ std::string document_request(DocumentFormat format, std::string_view text, const
       .finish();
 }
 
-void read_document_task(std::string_view request, std::string& reply) {
-  reply = reply_of([&] {
+void read_document_task(std::string_view request, std::string& reply) { reply = reply_on_document(request); }
+
+std::string reply_on_document(std::string_view request, DocumentParser parse) {
+  return reply_of([&] {
     Unpacker parts(request);
     const auto format = parts.value<DocumentFormat>();
     // The options' own views point into the sender's memory.
     auto options = parts.value<ReadOptions>();
     options.node_label = parts.text();
     options.edge_label = parts.text();
-    const RemarkedGraph result = parse_document(format, parts.text(), options);
+    const RemarkedGraph result = (parse != nullptr ? parse : xml_parser_of(format))(parts.text(), options);
     return Packer().text(result.remark).text(encode(result.graph)).finish();
   });
 }

@@ -157,3 +157,21 @@ def test_files_as_their_tools_wrote_them(load, db):
     assert ", 0 rejected" in load(*molecules, *others, "--node-label", "", "--edge-label", "", "--undirected").stderr
     assert "105 loaded" in load(folder / "AIDS_query100.txt", folder / "graph.data.5", "--format", "gspan", "--append").stderr
     assert db.rows("SELECT count(*), count(DISTINCT graph_hash(graph_strip(g))) FROM t WHERE file LIKE '%karate%'") == [(3, 1)]
+
+
+def test_a_folder_and_files_of_one_graph(db, load, tmp_path):
+    (tmp_path / "D").mkdir()
+    for name, text in {"A": "1, 2\n2, 1\n3, 4\n", "graph_indicator": "1\n1\n2\n2\n", "graph_labels": "7\n8\n"}.items():
+        (tmp_path / "D" / f"D_{name}.txt").write_text(text)
+    (tmp_path / "a.gml").write_text("graph [ node [ id 1 ] ]")
+    (tmp_path / "b.gexf").write_text("<gexf><graph><nodes/></graph></gexf>")
+    assert "D:3: 2: line 3 of A" in (output := load("D", "a.gml", "b.gexf").stdout) and "--directed or --undirected" in output
+    rows = db.rows("SELECT name, properties ->> 'label', graph_node_count(g) FROM t ORDER BY id")
+    assert rows == [("1", "7", 2), ("a", None, 1), ("b", None, 0)]
+
+
+def test_parents_and_unusual_valences(db, load, tmp_path):
+    (tmp_path / "a.smi").write_text("NC1CC1.OC(=O)C(F)(F)F a\nFCl(F)F b\n")
+    assert "--no-strict" in load("a.smi", "--parent").stdout
+    assert load("a.smi", "--append", "--no-strict").stdout == ""
+    assert db.column("SELECT graph_node_count(g) FROM t ORDER BY id") == [4, 11, 4]

@@ -176,7 +176,8 @@ def test_racemates_and_unknown_enantiomers(db):
     counts = [len(set(hashes(db, [smiles + suffix for smiles in (one, mirrored, other)]))) for suffix in suffixes]
     assert counts == [3, 2, 2, 1]
     assert len(set(hashes(db, [one + suffix for suffix in [*suffixes, " |a:1,3|"]]))) == 4
-    assert len(set(hashes(db, ["C[C@H](O)[C@H](O)C |&1:1,3|", "C[C@H](O)[C@@H](O)C |&1:1,3|", "C[C@H](O)[C@H](O)C", "C[C@H](O)[C@@H](O)C"]))) == 3
+    diols = [diol + suffix for diol in ("C[C@H](O)[C@H](O)C", "C[C@H](O)[C@@H](O)C") for suffix in suffixes[:2]]
+    assert len(set(hashes(db, diols))) == 3  # the meso diol is its own racemate
     assert_round_trips(db, [one + suffix for suffix in suffixes])
 
 

@@ -70,7 +70,8 @@ def bond_ends(svg, bond):
     for panel in ElementTree.fromstring(svg).iter():
         for path in panel.iterfind("{*}path"):
             if path.get("class", "").startswith(f"bond-{bond} "):
-                panels.setdefault(panel, [complex(*map(float, at.split(","))) for at in re.findall(r"[\d.]+,[\d.]+", path.get("d"))])
+                points = re.findall(r"([\d.]+),([\d.]+)", path.get("d"))
+                panels.setdefault(panel, [complex(float(x), float(y)) for x, y in points])
     return list(panels.values())
 
 

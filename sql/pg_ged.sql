@@ -342,6 +342,18 @@ CREATE FUNCTION graph_from_gxl(content text, node_label text DEFAULT 'label', ed
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
 COMMENT ON FUNCTION graph_from_gxl IS 'the graph in a GXL document';
 
+CREATE FUNCTION graph_from_gexf(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_gexf IS 'the graph in a GEXF document';
+
+CREATE FUNCTION graph_from_gml(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_gml IS 'the graph in a GML document';
+
 CREATE FUNCTION graph_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
     directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
@@ -374,6 +386,14 @@ CREATE FUNCTION graphs_from_gspan(content text, edge_labels boolean DEFAULT true
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its graph or why it has none';
+
+CREATE FUNCTION graphs_from_tudataset(adjacency text, graph_indicator text, node_labels text DEFAULT '',
+    edge_labels text DEFAULT '', graph_labels text DEFAULT '', node_attributes text DEFAULT '',
+    edge_attributes text DEFAULT '', graph_attributes text DEFAULT '', directed boolean DEFAULT false,
+    undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION graphs_from_tudataset IS 'each graph in the files of a TUDataset folder, or why it cannot be read';
 
 -- Molecules
 

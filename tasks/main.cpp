@@ -102,6 +102,8 @@ void serve_backend(const char* program) {
 }  // namespace ged
 
 int main(int /*count*/, char** arguments) {
+  // igraph brings OpenBLAS, which would otherwise start a thread, and take memory, for each core.
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): there is one thread
   try {
     ged::serve_backend(arguments[0]);
     return 0;

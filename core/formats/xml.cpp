@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <pugixml.hpp>
+#include <set>
 #include <sstream>
 
 #include "core/formats/lines.hpp"
@@ -84,14 +85,7 @@ std::string label_of_value(const std::string& text, std::string_view type_name) 
   return type == "float" || type == "double" ? label_of_real(text) : text;
 }
 
-// An attribute that is no label. Markup is kept as text, and an element with nothing in it is a missing value.
-std::optional<Value> value_in_element(Element element, std::string_view type_name) {
-  if (element.find_child(is_element)) {
-    std::ostringstream markup;
-    for (const Element piece : element.children()) piece.print(markup, "", pugi::format_raw);
-    return markup.str();
-  }
-  const std::string text = text_in(element);
+std::optional<Value> value_of_text(const std::string& text, std::string_view type_name) {
   if (text.empty()) return std::nullopt;
   const std::string type = lower_case(type_name);
   if (type == "boolean" || type == "bool") {
@@ -101,6 +95,16 @@ std::optional<Value> value_in_element(Element element, std::string_view type_nam
   const bool is_number =
       type == "int" || type == "integer" || type == "long" || type == "float" || type == "double";
   return is_number ? parse_number(text).value_or(text) : text;
+}
+
+// An attribute that is no label. Markup is kept as text, and an element with nothing in it is a missing value.
+std::optional<Value> value_in_element(Element element, std::string_view type_name) {
+  if (element.find_child(is_element)) {
+    std::ostringstream markup;
+    for (const Element piece : element.children()) piece.print(markup, "", pugi::format_raw);
+    return markup.str();
+  }
+  return value_of_text(text_in(element), type_name);
 }
 
 [[noreturn]] void refuse_xml_at(std::string_view text, size_t offset, const std::string& cause) {
@@ -143,7 +147,7 @@ Element load_graph(pugi::xml_document& document, std::string_view text, std::str
     }
     if (top.type() == pugi::node_element && tag_of(top) != root_tag) {
       refuse_xml("the root element is <" + printable(tag_of(top)) + ">, not <" + std::string(root_tag) + ">",
-                 "graph_from_graphml reads <graphml>, and graph_from_gxl reads <gxl>.");
+                 "graph_from_graphml reads <graphml>, graph_from_gxl <gxl>, and graph_from_gexf <gexf>.");
     }
     for_each_child(top, "graph", [&](Element graph) { graphs.push_back(graph); });
   }
@@ -317,7 +321,107 @@ Description describe_in_gxl(Element element, std::string_view wanted) {
   return description;
 }
 
+template <class Visit>
+void for_each_grandchild(Element parent, std::string_view list, std::string_view tag, Visit visit) {
+  for_each_child(parent, list, [&](Element child) { for_each_child(child, tag, visit); });
+}
+
+// The <attribute> declarations of a GEXF document, for nodes or for edges.
+class GexfColumns {
+ public:
+  GexfColumns(Element graph, std::string_view elements) {
+    for_each_child(graph, "attributes", [&](Element list) {
+      if (list.attribute("class").value() != elements) return;
+      for_each_child(list, "attribute", [&](Element declared) {
+        const std::string_view id = required(declared, "id");
+        const Column column{declared.attribute("title").as_string(declared.attribute("id").value()),
+                            declared.attribute("type").value()};
+        columns_[id] = column;
+        for_each_child(declared, "default", [&](Element value) { put(defaults_, column, text_in(value)); });
+      });
+    });
+  }
+
+  Attributes attributes_of(Element element) const {
+    Attributes attributes = defaults_;
+    for (const char* name : {"label", "kind", "pid", "start", "end"})
+      put(attributes, {name, ""}, element.attribute(name).value());
+    put(attributes, {"weight", "double"}, element.attribute("weight").value());
+    // Places, sizes and colours get the names that they have in Gephi's GraphML.
+    for (const Element look : element.children()) {
+      poll();
+      if (tag_of(look) == "size") put(attributes, {"size", "double"}, look.attribute("value").value());
+      if (tag_of(look) != "position" && tag_of(look) != "color") continue;
+      for (const char* name : {"x", "y", "z", "r", "g", "b"})
+        put(attributes, {name, "double"}, look.attribute(name).value());
+    }
+    std::set<std::string_view> given;
+    for_each_grandchild(element, "attvalues", "attvalue", [&](Element value) {
+      const std::string_view id = required(value, value.attribute("id").empty() ? "for" : "id");
+      const auto declared = columns_.find(id);
+      const Column column = declared != columns_.end() ? declared->second : Column{id, ""};
+      if (!given.insert(id).second)
+        refuse_xml("attribute " + quote(column.title) + " has several values",
+                   "Export the graph at one moment of its time.");
+      put(attributes, column, required(value, "value"));
+    });
+    return attributes;
+  }
+
+ private:
+  struct Column {
+    std::string_view title;
+    std::string_view type;
+  };
+
+  static void put(Attributes& attributes, const Column& column, std::string_view text) {
+    if (std::optional<Value> value = value_of_text(std::string(trimmed(text)), column.type))
+      attributes.insert_or_assign(std::string(column.title), std::move(*value));
+  }
+
+  std::map<std::string_view, Column> columns_;
+  Attributes defaults_;
+};
+
 }  // namespace
+
+RemarkedGraph parse_gexf(std::string_view text, const ReadOptions& options) {
+  pugi::xml_document document;
+  const Element graph = load_graph(document, text, "gexf");
+  const char* usual_type = graph.attribute("defaultedgetype").as_string("undirected");
+  const auto type_of = [&](Element edge) { return std::string_view(edge.attribute("type").as_string(usual_type)); };
+  bool is_directed = false;
+  bool has_edges = false;
+  bool has_weights = false;
+  for_each_grandchild(graph, "edges", "edge", [&](Element edge) {
+    has_edges = true;
+    is_directed |= type_of(edge) == "directed";
+    has_weights |= !edge.attribute("weight").empty();
+  });
+  is_directed |= !has_edges && type_of({}) == "directed";
+  NamedBuilder builder(options, {.directed = is_directed});
+  const auto id_in = [](Element element, const char* attribute) {
+    return Value(std::string(required(element, attribute)));
+  };
+  const GexfColumns node_columns(graph, "node");
+  for_each_grandchild(graph, "nodes", "node", [&](Element node) {
+    for_each_child(node, "nodes",
+                   [](Element) { refuse_xml("the graph has a graph nested in it", "Ungroup the nodes."); });
+    builder.add_node(id_in(node, "id"), Description::of(node_columns.attributes_of(node), options.node_label));
+  });
+  const GexfColumns edge_columns(graph, "edge");
+  for_each_grandchild(graph, "edges", "edge", [&](Element edge) {
+    Attributes attributes = edge_columns.attributes_of(edge);
+    // Gephi leaves out a weight of 1.
+    if (has_weights) attributes.try_emplace("weight", int64_t{1});
+    const Description description = Description::of(std::move(attributes), options.edge_label);
+    const bool is_mutual = type_of(edge) == "mutual";
+    if (!is_mutual) builder.check_direction(type_of(edge) == "directed");
+    builder.add_edge(id_in(edge, "source"), id_in(edge, "target"), description);
+    if (is_mutual) builder.add_edge(id_in(edge, "target"), id_in(edge, "source"), description);
+  });
+  return builder.finish();
+}
 
 RemarkedGraph parse_graphml(std::string_view text, const ReadOptions& options) {
   pugi::xml_document document;

@@ -9,5 +9,6 @@ namespace ged {
 
 RemarkedGraph parse_graphml(std::string_view text, const ReadOptions& options);
 RemarkedGraph parse_gxl(std::string_view text, const ReadOptions& options);
+RemarkedGraph parse_gexf(std::string_view text, const ReadOptions& options);
 
 }  // namespace ged

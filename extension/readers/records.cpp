@@ -1,7 +1,8 @@
-// Molecules and gSpan text: one graph, or a whole file as rows.
+// Molecules, gSpan text and TUDataset files: one graph, or a whole file as rows.
 #include "core/formats/gspan.hpp"
 #include "core/formats/sdf.hpp"
 #include "core/formats/smi.hpp"
+#include "core/formats/tudataset.hpp"
 #include "core/graph/codec.hpp"
 #include "extension/readers/options.hpp"
 #include "extension/readers/text_input.hpp"
@@ -111,5 +112,18 @@ SQL_FUNCTION(graphs_from_gspan) {
     return ged::encode(ged::parse_gspan_record(record, options));
   };
   guarded([&] { ged::for_each_gspan_record(as_utf8(text), as_rows(rows, read)); });
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(graphs_from_tudataset) {
+  const RowSink rows(fcinfo);
+  // The files hold only numbers, so their encoding does not matter.
+  const auto file = [&](int argument) { return bytes_of(PG_GETARG_DATUM(argument)); };
+  const ged::TuFiles files{file(0), file(1), file(2), file(3), file(4), file(5), file(6), file(7)};
+  const ged::TuOptions options{PG_GETARG_BOOL(8), PG_GETARG_BOOL(9), PG_GETARG_BOOL(10), PG_GETARG_BOOL(11)};
+  guarded([&] {
+    ged::for_each_tu_record(files, options,
+                            as_rows(rows, [](const ged::Record& record) { return std::string(record.structure); }));
+  });
   PG_RETURN_VOID();
 }

@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from . import Refusal
+from .folders import ADJACENCY_ENDING
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 MOLECULE_OPTIONS = ("hydrogens", "charges", "largest_fragment", "strict", "parent")
 TABLE_OPTIONS = (*MOLECULE_OPTIONS, "smiles_column", "name_column")
 ATTRIBUTE_OPTIONS = ("node_label", "edge_label", "undirected", "drop_loops", "merge_parallel")
 GSPAN_OPTIONS = ("edge_labels", "drop_loops", "directed", "merge_parallel")
+TUDATASET_OPTIONS = ("directed", "undirected", "drop_loops", "merge_parallel")
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,14 @@ FORMATS = {
     "gspan": Format("graphs_from_gspan", GSPAN_OPTIONS, (".gspan",), lambda _, line: line.startswith("t ")),
     "graphml": Format("graph_from_graphml", ATTRIBUTE_OPTIONS, (".graphml",)),
     "gxl": Format("graph_from_gxl", ATTRIBUTE_OPTIONS, (".gxl",)),
+    "gexf": Format("graph_from_gexf", ATTRIBUTE_OPTIONS, (".gexf",)),
+    "gml": Format("graph_from_gml", ATTRIBUTE_OPTIONS, (".gml",)),
+    "tudataset": Format("graphs_from_tudataset", TUDATASET_OPTIONS, (ADJACENCY_ENDING,), lambda *_: False),
     "json": Format("graph_from_json", ATTRIBUTE_OPTIONS, (".json",)),
 }
 # Of chemists' and analysts' other files. No --format would help with these.
 UNREAD_SUFFIXES = frozenset(
-    ".7z .arrow .cdx .cdxml .cif .cml .db .doc .docx .dot .dwar .feather .gexf .gml .gv .h5 .html .inchi .mae .maegz .mol2 "
+    ".7z .arrow .cdx .cdxml .cif .cml .db .doc .docx .dot .dwar .feather .gv .h5 .html .inchi .mae .maegz .mol2 "
     ".mrv .net .npz .ods .oeb .parquet .pdb .pdbqt .pdf .pickle .pkl .rar .rdf .rxn .sqlite .tar .tgz .xls .xlsb .xlsm .xlsx "
     ".xyz .zip .zst".split()
 )
@@ -67,6 +72,8 @@ class Source:
     @staticmethod
     def of(path: Path, given_format: str | None) -> Source:
         suffix = (path.with_suffix("") if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()
+        if path.is_dir() or path.name.endswith(ADJACENCY_ENDING):
+            suffix = ADJACENCY_ENDING
         name = given_format or next((name for name, form in FORMATS.items() if suffix in form.suffixes), None)
         if name is None and suffix in UNREAD_SUFFIXES:
             raise Refusal(f"{path}: pg_ged_load does not read {suffix} files. {formats_read()}")

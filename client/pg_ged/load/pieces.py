@@ -11,9 +11,11 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from . import Refusal
+from .folders import adjacency_file, other_files
 from .formats import DECOMPRESSORS, FORMATS, Source, check_signature
 from .tables import MOST_SAMPLED_LINES, csv_as_smi, is_empty, looks_like_csv
 
@@ -31,6 +33,8 @@ class Piece:
     share_read: float | None
     # The file's first line, repeated because it may be the header.
     header: str = ""
+    # The other files of a folder, by their arguments.
+    companions: dict[str, str] = field(default_factory=dict)
     # What the server remarked on reading it.
     notices: list[str] = field(default_factory=list)
 
@@ -69,8 +73,24 @@ def cut(source: Source, lines: Iterable[str], first_line: int, share_read: Calla
     yield Piece(source, "".join(held), first_line, share_read(), header)
 
 
+def whole_text(path: Path, encoding: str) -> str:
+    if path.stat().st_size > MOST_PIECE_CHARACTERS:
+        raise Refusal(f"{path.name} is longer than 128 MB")
+    with open(path, "rb") as file:
+        return "".join(decoded_lines(file, encoding))
+
+
+def piece_of_folder(source: Source, options: argparse.Namespace) -> Piece:
+    adjacency = adjacency_file(source.path)
+    companions = {name: whole_text(file, options.encoding) for name, file in other_files(adjacency, options).items()}
+    return Piece(source, whole_text(adjacency, options.encoding), 1, None, companions=companions)
+
+
 def pieces_of(source: Source, options: argparse.Namespace) -> Iterator[Piece]:
     try:
+        if source.format == "tudataset":
+            yield piece_of_folder(source, options)
+            return
         with open(0 if str(source.path) == "-" else source.path, "rb") as file:
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
             stream = DECOMPRESSORS.get(source.path.suffix.lower(), lambda plain: plain)(file)

@@ -16,7 +16,7 @@ import psycopg
 from psycopg import sql
 
 from . import Refusal
-from .formats import ATTRIBUTE_OPTIONS, FORMATS, TABLE_OPTIONS, Format
+from .formats import ATTRIBUTE_OPTIONS, FORMATS, TABLE_OPTIONS, TUDATASET_OPTIONS, Format
 from .pieces import Piece
 
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -34,8 +34,8 @@ class Record:
 def in_own_terms(message: str) -> str:
     """The server's message, with this program's options in place of SQL's."""
     message = message.replace("edge_labels => false", "--no-edge-labels").replace("pass hydrogens => false", "drop --hydrogens")
-    message = message.replace("strict => false", "--no-strict")
-    names = "|".join(TABLE_OPTIONS + ATTRIBUTE_OPTIONS)
+    message = message.replace("strict => false", "--no-strict").replace("leave edge_labels out", "--no-edge-labels")
+    names = "|".join(TABLE_OPTIONS + ATTRIBUTE_OPTIONS + TUDATASET_OPTIONS)
     return re.sub(rf"\b({names}) =>( true)?", lambda found: "--" + found[1].replace("_", "-"), message)
 
 
@@ -52,8 +52,8 @@ class Reader:
         self.notices: list[str] = []
         connection.add_notice_handler(lambda notice: self.notices.append(notice.message_primary or ""))
 
-    def query(self, form: Format) -> sql.Composed:
-        names = [name for name in form.options if getattr(self.options, name) is not None]
+    def query(self, form: Format, companions: Iterable[str]) -> sql.Composed:
+        names = [name for name in form.options if getattr(self.options, name) is not None] + list(companions)
         arguments = [sql.SQL("{} => {}").format(sql.Identifier(name), sql.Placeholder(name)) for name in names]
         content = sql.SQL("%(text)s::text::jsonb" if form is FORMATS["json"] else "%(text)s::text")
         call = sql.SQL("{}({})").format(sql.Identifier(self.schema, form.function), sql.SQL(", ").join([content, *arguments]))
@@ -68,10 +68,10 @@ class Reader:
 
     def read(self, piece: Piece) -> list[Record]:
         form, name = FORMATS[piece.source.format], Path(piece.source.shown).stem
-        values = {**vars(self.options), "text": piece.header + piece.text, "name": name}
+        values = {**vars(self.options), **piece.companions, "text": piece.header + piece.text, "name": name}
         self.notices = []
         try:
-            rows = self.connection.execute(self.query(form), values, binary=True).fetchall()
+            rows = self.connection.execute(self.query(form, piece.companions), values, binary=True).fetchall()
         except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, psycopg.errors.StatementTooComplex) as error:
             if form.can_cut:
                 raise Refusal(f"{piece.source.shown}: {message_of(error)}") from None
