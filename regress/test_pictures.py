@@ -6,6 +6,7 @@ import subprocess
 from collections import Counter
 from xml.etree import ElementTree
 
+import psycopg2
 import pytest
 
 from scripts.reference import Graph, random_graph
@@ -105,3 +106,37 @@ def test_odd_graphs_are_drawn(db, a):
 
 def test_costs_choose_the_path(db):
     assert "1 edit, cost 0.25" in db.value("SELECT ged_path_svg('CCl', 'CBr', %s)", json.dumps({"node_sub": 0.25}))
+
+
+def test_one_graph(db):
+    assert texts_in(db.value("SELECT graph_svg('CCl')")) == ["C", "l"]
+    assert texts_in(db.value("SELECT graph_svg(%s)", str(Graph(["if", "<b>"], [(0, 1, "go")])))) == ["go", "if", "<b>"]
+    assert texts_in(db.value("SELECT graph_svg(%s)", str(Graph()))) == []
+
+
+def cells_of(svg):
+    return ElementTree.fromstring(svg).findall(".//{*}g[@class='cell']")
+
+
+def test_captions_stay_text_and_in_order(db):
+    captions = [*AWKWARD[:4], None, "é" * 500]
+    query = "SELECT graph_grid_svg('CO', caption ORDER BY n DESC) FROM unnest(%s::text[]) WITH ORDINALITY AS t (caption, n)"
+    cut, *shown = [cell.find("{*}text") for cell in cells_of(db.value(query, captions))]
+    assert [text.text for text in shown] == captions[4::-1]
+    assert len(cut.text) < 60 and cut.find("{*}title").text == captions[5]
+
+
+def test_a_sheet_shows_how_hits_differ(db):
+    hits = ["Clc1ccccc1", "c1ccccc1", "Brc1ccccc1", "Clc1ccccc1C", None]
+    sheet = db.value("SELECT graph_grid_svg(s::graph, s, 'Clc1ccccc1') FROM unnest(%s::text[]) AS s", hits)
+    discs = [" ".join(ellipse.get("style") for ellipse in cell.iterfind(".//{*}ellipse")) for cell in cells_of(sheet)]
+    assert [[mark for mark, fill in FILLS.items() if fill in each] for each in discs] == [[], *([mark] for mark in FILLS)]
+
+
+def test_sheets_by_group_and_of_nothing(db):
+    node = str(Graph(["x"]))
+    sheets = db.column("SELECT graph_grid_svg(%s) FROM generate_series(1, 5) AS n GROUP BY n > 3 ORDER BY n > 3", node)
+    assert [len(cells_of(sheet)) for sheet in sheets] == [3, 2]
+    assert db.value("SELECT graph_grid_svg(NULL::graph, 'x')") is None
+    with pytest.raises(psycopg2.errors.ProgramLimitExceeded):
+        db.value("SELECT graph_grid_svg(%s) FROM generate_series(1, 1001)", node)

@@ -175,6 +175,18 @@ std::string draw_panel(const RDKit::ROMol& molecule, const MarkedGraph& side, in
   return document.substr(document.find('>', document.find("<svg")) + 1);
 }
 
+int panel_pixels(double units) { return static_cast<int>((units + 2 * kMarginUnits) * kPixelsPerUnit); }
+
+std::string draw_second_molecule(const Scene& scene) {
+  const auto a = scene.mapping.empty() ? nullptr : molecule_to_draw(*scene.sides[0].graph);
+  const auto b = molecule_to_draw(*scene.sides[1].graph);
+  if (!b) return "";
+  const Point size = place_atoms(*b, a ? depict_alike(*b, scene, depict(*a)) : depict(*b));
+  const int width = panel_pixels(size.real());
+  const int height = panel_pixels(size.imag() - kMarginUnits);
+  return Packer().value(width).value(height).text(draw_panel(*b, scene.sides[1], width, height)).finish();
+}
+
 std::string draw_molecules(const Scene& scene) {
   const auto a = molecule_to_draw(*scene.sides[0].graph);
   const auto b = molecule_to_draw(*scene.sides[1].graph);
@@ -182,9 +194,6 @@ std::string draw_molecules(const Scene& scene) {
   const Points a_points = depict(*a);
   const Point a_size = place_atoms(*a, a_points);
   const Point b_size = place_atoms(*b, depict_alike(*b, scene, a_points));
-  const auto panel_pixels = [](double units) {
-    return static_cast<int>((units + 2 * kMarginUnits) * kPixelsPerUnit);
-  };
   const int width = panel_pixels(std::max(a_size.real(), b_size.real()));
   const int height = panel_pixels(std::max(a_size.imag(), b_size.imag()) - kMarginUnits);
   return frame_svg(scene, width, height,
@@ -192,12 +201,20 @@ std::string draw_molecules(const Scene& scene) {
                        std::to_string(width) + ")'>" + draw_panel(*b, scene.sides[1], width, height) + "</g>\n");
 }
 
+std::string reply_on_scene(std::string_view request, std::string (*draw)(const Scene&)) {
+  return reply_of([&] {
+    std::array<Graph, 2> graphs;
+    return draw(scene_in(request, graphs));
+  });
+}
+
 }  // namespace
 }  // namespace ged
 
 void pg_ged_draw_molecules_task(std::string_view request, std::string& reply) {
-  reply = ged::reply_of([&] {
-    std::array<ged::Graph, 2> graphs;
-    return ged::draw_molecules(ged::scene_in(request, graphs));
-  });
+  reply = ged::reply_on_scene(request, ged::draw_molecules);
+}
+
+void pg_ged_draw_panel_task(std::string_view request, std::string& reply) {
+  reply = ged::reply_on_scene(request, ged::draw_second_molecule);
 }

@@ -11,6 +11,10 @@ namespace ged {
 // Its result is an SVG document, or nothing if the graphs are not both molecules.
 inline constexpr TaskName kDrawMolecules{"pg_ged_drawing", "pg_ged_draw_molecules_task"};
 
+// Draws only the scene's second molecule, turned to match the first unless the mapping is empty. Its result packs
+// the panel's width, height and elements, or is nothing.
+inline constexpr TaskName kDrawPanel{"pg_ged_drawing", "pg_ged_draw_panel_task"};
+
 inline std::string drawing_request(const Scene& scene) {
   Packer request;
   // The bindings stop compiling when a scene gains a member that would not be sent.
@@ -32,3 +36,4 @@ inline Scene scene_in(std::string_view request, std::array<Graph, 2>& graphs) {
 }  // namespace ged
 
 extern "C" [[gnu::visibility("default")]] ged::Task pg_ged_draw_molecules_task;
+extern "C" [[gnu::visibility("default")]] ged::Task pg_ged_draw_panel_task;

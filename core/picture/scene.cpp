@@ -10,10 +10,6 @@ namespace {
 
 constexpr char kEllipsis[] = "\xe2\x80\xa6";
 
-MarkedGraph unmarked(const Graph& graph) {
-  return {&graph, std::vector(graph.labels.size(), Mark::kept), std::vector(graph.edges.size(), Mark::kept)};
-}
-
 void mark_part(MarkedGraph& side, int node, int node2, Mark mark) {
   if (node == kNone) return;
   if (node2 == kNone) {
@@ -34,6 +30,21 @@ std::string with_details(std::string what, std::string_view label, const Attribu
 }
 
 }  // namespace
+
+MarkedGraph unmarked(const Graph& graph) {
+  return {&graph, std::vector(graph.labels.size(), Mark::kept), std::vector(graph.edges.size(), Mark::kept)};
+}
+
+void mark_losses(Scene& scene) {
+  const MarkedGraph& a = scene.sides[0];
+  for (int edge = 0; edge < a.graph->edge_count(); ++edge) {
+    if (a.edges[edge] != Mark::deleted) continue;
+    for (const int end : {a.graph->edges[edge].low, a.graph->edges[edge].high}) {
+      const int image = scene.mapping[end];
+      if (image != kNone && scene.sides[1].nodes[image] == Mark::kept) scene.sides[1].nodes[image] = Mark::deleted;
+    }
+  }
+}
 
 Scene scene_of(const Problem& problem, const Mapping& mapping, double distance) {
   Scene scene{{unmarked(*problem.rows), unmarked(*problem.columns)}, mapping, {}};

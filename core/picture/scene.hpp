@@ -30,6 +30,8 @@ struct MarkedGraph {
   std::vector<Mark> edges;
 };
 
+MarkedGraph unmarked(const Graph& graph);
+
 // What a picture of an edit path shows. It points to the problem's graphs.
 struct Scene {
   std::array<MarkedGraph, 2> sides;
@@ -39,6 +41,9 @@ struct Scene {
 
 // `distance` is the path's cost, as it should be shown.
 Scene scene_of(const Problem& problem, const Mapping& mapping, double distance);
+
+// For a picture of the second graph alone: marks its nodes that have lost an edge as deleted.
+void mark_losses(Scene& scene);
 
 // The first characters of a text, and an ellipsis if there are more.
 std::string shortened(std::string_view text, size_t most_characters);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
@@ -17,6 +18,11 @@ constexpr int kLetterWidth = 7;
 constexpr size_t kMostShownLetters = 16;
 constexpr int kLegendHeight = 40;
 constexpr int kLeastPictureWidth = 500;
+constexpr int kSheetColumns = 4;
+constexpr int kLeastCellWidth = 180;
+constexpr int kMostCellSide = 400;
+constexpr int kCaptionHeight = 30;
+constexpr size_t kMostTooltipLetters = 1000;
 
 using SvgAttributes = std::initializer_list<std::pair<const char*, std::string>>;
 
@@ -87,7 +93,8 @@ struct Route {
     const auto at = [&](double share) {
       return moved(from, heading, share * length, 4 * share * (1 - share) * bend);
     };
-    path = std::string("M") + point(from) + "Q" + point(moved(from, heading, length / 2, 2 * bend)) + " " + point(to);
+    path =
+        std::string("M") + point(from) + "Q" + point(moved(from, heading, length / 2, 2 * bend)) + " " + point(to);
     label = at(0.5);
     tip = at(0.72);
   }
@@ -119,7 +126,9 @@ std::string svg_edge(const Graph& graph, const Edge& edge, Mark mark, const std:
         svg_pill(route.label, label.half_width() - 5, 8, "white", "none") + svg_text(route.label, label, colour);
   }
   if (!graph.directed) return drawing;
-  const auto corner = [&](double across) { return std::string(" ") + point(moved(route.tip, route.heading, -10, across)); };
+  const auto corner = [&](double across) {
+    return std::string(" ") + point(moved(route.tip, route.heading, -10, across));
+  };
   return drawing +
          svg_element("polygon", {{"points", point(route.tip) + corner(5) + corner(-5)}, {"fill", colour}});
 }
@@ -183,9 +192,29 @@ double link_pixels(const Scene& scene, double node_half_width) {
          std::sqrt(std::max(1.0, degree / 5.0));
 }
 
-}  // namespace
+std::string svg_document(int width, int height, const std::string& body) {
+  return svg_element("svg",
+                     {{"xmlns", "http://www.w3.org/2000/svg"},
+                      {"width", pixels(width)},
+                      {"height", pixels(height)},
+                      {"viewBox", "0 0 " + pixels(width) + " " + pixels(height)},
+                      {"font-family", "sans-serif"},
+                      {"font-size", "13"}},
+                     svg_element("rect", {{"width", "100%"}, {"height", "100%"}, {"fill", "white"}}) + body);
+}
 
-std::string format_svg(const Scene& scene) {
+std::string svg_labelled(const std::string& panels) {
+  return svg_element("g", {{"font-size", "12"}, {"text-anchor", "middle"}}, panels);
+}
+
+// In pixels, for panels of one size.
+struct Arrangement {
+  std::array<std::vector<Place>, 2> places;
+  int width;
+  int height;
+};
+
+Arrangement arrange_scene(const Scene& scene) {
   for (const MarkedGraph& side : scene.sides) {
     if (side.graph->node_count() <= kMostDrawnNodes && side.graph->edge_count() <= kMostDrawnEdges) continue;
     throw Error(ErrorKind::limit_exceeded,
@@ -209,11 +238,62 @@ std::string format_svg(const Scene& scene) {
       span = {std::max(span.x, at.x), std::max(span.y, at.y)};
     }
   }
-  const int width = static_cast<int>(span.x + margin.x);
+  return {std::move(places), static_cast<int>(span.x + margin.x), static_cast<int>(span.y + margin.y)};
+}
+
+std::string svg_cell(const CaptionedPanel& cell, Place corner, Place size) {
+  const Panel& panel = cell.panel;
+  const double scale = std::min({1.0, size.x / panel.width, size.y / panel.height});
+  const Place origin{corner.x + (size.x - scale * panel.width) / 2, corner.y + (size.y - scale * panel.height) / 2};
+  const std::string shown = shortened(cell.caption, static_cast<size_t>(size.x / kLetterWidth) - 2);
+  std::string caption = escaped_label(shown);
+  if (shown != cell.caption)
+    caption += svg_element("title", {}, escaped_label(shortened(cell.caption, kMostTooltipLetters)));
+  return svg_element(
+      "g", {{"class", "cell"}},
+      svg_element("g", {{"transform", "translate(" + point(origin) + ") scale(" + std::to_string(scale) + ")"}},
+                  panel.elements) +
+          svg_element("text",
+                      {{"class", "caption"},
+                       {"x", pixels(corner.x + size.x / 2)},
+                       {"y", pixels(corner.y + size.y + kCaptionHeight / 3.0)},
+                       {"text-anchor", "middle"}},
+                      caption));
+}
+
+}  // namespace
+
+std::string format_svg(const Scene& scene) {
+  auto [places, width, height] = arrange_scene(scene);
   for (Place& at : places[1]) at.x += width;
-  const std::string panels = svg_panel(scene.sides[0], places[0]) + svg_panel(scene.sides[1], places[1]);
-  return frame_svg(scene, width, static_cast<int>(span.y + margin.y),
-                   svg_element("g", {{"font-size", "12"}, {"text-anchor", "middle"}}, panels));
+  return frame_svg(scene, width, height,
+                   svg_labelled(svg_panel(scene.sides[0], places[0]) + svg_panel(scene.sides[1], places[1])));
+}
+
+Panel panel_of(const MarkedGraph& side) {
+  Mapping identity(side.graph->node_count());
+  std::iota(identity.begin(), identity.end(), 0);
+  const auto [places, width, height] = arrange_scene({{side, side}, identity, ""});
+  return {width, height, svg_labelled(svg_panel(side, places[0]))};
+}
+
+std::string format_svg(const Panel& panel) { return svg_document(panel.width, panel.height, panel.elements); }
+
+std::string format_sheet(std::span<const CaptionedPanel> cells) {
+  Place size{kLeastCellWidth, 0};
+  for (const CaptionedPanel& cell : cells) {
+    size = {std::clamp<double>(cell.panel.width, size.x, kMostCellSide),
+            std::clamp<double>(cell.panel.height, size.y, kMostCellSide)};
+  }
+  const int columns = std::clamp(count_of(cells), 1, kSheetColumns);
+  const int rows = (count_of(cells) + columns - 1) / columns;
+  std::string body;
+  for (int cell = 0; cell < count_of(cells); ++cell) {
+    poll();
+    const int row = cell / columns;
+    body += svg_cell(cells[cell], {cell % columns * size.x, row * (size.y + kCaptionHeight)}, size);
+  }
+  return svg_document(columns * static_cast<int>(size.x), rows * (static_cast<int>(size.y) + kCaptionHeight), body);
 }
 
 std::string frame_svg(const Scene& scene, int panel_width, int panel_height, std::string_view panels) {
@@ -221,8 +301,7 @@ std::string frame_svg(const Scene& scene, int panel_width, int panel_height, std
   const int height = panel_height + kLegendHeight;
   const double middle = width / 2.0;
   const double legend = height - kLegendHeight / 2.0;
-  std::string body = svg_element("rect", {{"width", "100%"}, {"height", "100%"}, {"fill", "white"}});
-  body += svg_element("g", {{"transform", "translate(" + pixels(middle - panel_width) + ")"}}, panels);
+  std::string body = svg_element("g", {{"transform", "translate(" + pixels(middle - panel_width) + ")"}}, panels);
   body += svg_element("path", {{"d", std::string("M") + pixels(middle - 14) + " " + pixels(panel_height / 2.0) +
                                          "h28m-8 -6l8 6l-8 6"},
                                {"fill", "none"},
@@ -237,14 +316,7 @@ std::string frame_svg(const Scene& scene, int panel_width, int panel_height, std
     body += svg_element("text", {{"x", pixels(left + 12)}, {"y", pixels(legend + 4)}}, style.name);
     left += 38 + kLetterWidth * static_cast<double>(std::string_view(style.name).size());
   }
-  return svg_element("svg",
-                     {{"xmlns", "http://www.w3.org/2000/svg"},
-                      {"width", pixels(width)},
-                      {"height", pixels(height)},
-                      {"viewBox", "0 0 " + pixels(width) + " " + pixels(height)},
-                      {"font-family", "sans-serif"},
-                      {"font-size", "13"}},
-                     body);
+  return svg_document(width, height, body);
 }
 
 }  // namespace ged

@@ -74,6 +74,33 @@ CREATE FUNCTION graph_tautomer(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100000;
 COMMENT ON FUNCTION graph_tautomer IS 'the tautomer that stands for all those of a molecule';
 
+-- Pictures
+
+CREATE FUNCTION graph_svg(g graph) RETURNS text
+  AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION graph_svg IS 'a picture of a graph, as SVG';
+
+CREATE FUNCTION graph_grid_finish(internal) RETURNS text AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION graph_grid_finish IS 'internal: the last step of graph_grid_svg';
+CREATE FUNCTION graph_grid_add(internal, graph) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION graph_grid_add(internal, graph) IS 'internal: a step of graph_grid_svg';
+CREATE AGGREGATE graph_grid_svg(g graph)
+  (SFUNC = graph_grid_add, STYPE = internal, FINALFUNC = graph_grid_finish, PARALLEL = SAFE);
+COMMENT ON AGGREGATE graph_grid_svg(graph) IS 'a sheet of pictures, as SVG';
+CREATE FUNCTION graph_grid_add(internal, graph, text) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION graph_grid_add(internal, graph, text) IS 'internal: a step of graph_grid_svg';
+CREATE AGGREGATE graph_grid_svg(g graph, caption text)
+  (SFUNC = graph_grid_add, STYPE = internal, FINALFUNC = graph_grid_finish, PARALLEL = SAFE);
+COMMENT ON AGGREGATE graph_grid_svg(graph, text) IS 'a sheet of pictures with captions, as SVG';
+CREATE FUNCTION graph_grid_add(internal, graph, text, graph) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION graph_grid_add(internal, graph, text, graph) IS 'internal: a step of graph_grid_svg';
+CREATE AGGREGATE graph_grid_svg(g graph, caption text, query graph)
+  (SFUNC = graph_grid_add, STYPE = internal, FINALFUNC = graph_grid_finish, PARALLEL = SAFE);
+COMMENT ON AGGREGATE graph_grid_svg(graph, text, graph) IS 'a sheet of pictures that shows how each differs from a query, as SVG';
+
 -- Readers
 
 DROP FUNCTION graph_from_json, graph_from_graphml, graph_from_gxl, graph_from_gspan, graph_from_arrays, graphs_from_gspan;
