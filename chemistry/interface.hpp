@@ -32,6 +32,13 @@ inline constexpr TaskName kWriteMolblock{"pg_ged_chemistry", "pg_ged_write_molbl
 inline constexpr TaskName kFindParent{"pg_ged_standardize", "pg_ged_find_parent_task"};
 inline constexpr TaskName kFindTautomer{"pg_ged_standardize", "pg_ged_find_tautomer_task"};
 
+// Its result is the text of ged_transform.
+inline constexpr TaskName kDescribeChange{"pg_ged_chemistry", "pg_ged_describe_change_task"};
+
+inline std::string change_request(std::string_view a, std::string_view b, int context) {
+  return Packer().text(a).text(b).value(context).finish();
+}
+
 }  // namespace ged
 
 extern "C" {
@@ -40,4 +47,5 @@ extern "C" {
 [[gnu::visibility("default")]] ged::Task pg_ged_write_molblock_task;
 [[gnu::visibility("default")]] ged::Task pg_ged_find_parent_task;
 [[gnu::visibility("default")]] ged::Task pg_ged_find_tautomer_task;
+[[gnu::visibility("default")]] ged::Task pg_ged_describe_change_task;
 }

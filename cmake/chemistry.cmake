@@ -13,6 +13,8 @@ if(RDKIT_INCLUDE_DIR)
   target_link_libraries(ged_molecule PUBLIC ged_core RDKitFileParsers RDKitDepictor RDKitSmilesParse RDKitCIPLabeler
                                             RDKitGraphMol RDKitRDGeometryLib RDKitRDGeneral)
   add_rdkit_module(pg_ged_chemistry chemistry)
+  file(GLOB transform_sources CONFIGURE_DEPENDS chemistry/transform/*.cpp)
+  target_sources(pg_ged_chemistry PRIVATE ${transform_sources})
   add_rdkit_module(pg_ged_drawing chemistry/drawing RDKitMolDraw2D)
   add_rdkit_module(pg_ged_standardize chemistry/standardize RDKitMolStandardize)
   # The readers' option `parent` needs it.

@@ -5,7 +5,12 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from scripts.cluster import PROJECT
+from scripts.reference import DATA
+
+DELANEY = DATA / "molecules" / "delaney-processed.csv.gz"
 
 
 def lines_of(text):
@@ -21,3 +26,13 @@ def test_examples(cluster):
         command, _, shown = step.partition("\n")
         printed = subprocess.check_output(command.split(), env=environment, cwd=PROJECT, encoding="utf-8")
         assert lines_of(printed) == lines_of(shown), command
+
+
+@pytest.mark.skipif(not DELANEY.exists(), reason="needs the benchmark data")
+def test_changes_on_measured_solubilities(cluster, db):
+    db.rows("DROP TABLE IF EXISTS assay")
+    loader = cluster.installation.path_of("--bindir") / "pg_ged_load"
+    subprocess.run([sys.executable, loader, "assay", DELANEY], env=cluster.environment, check=True)
+    command = ["psql", "-XqAt", "-v", "activity=measured log solubility in mols per litre", "-f", "examples/activity_cliffs.sql"]
+    assert "[H][*:1]>>O[*:1]|120|1.69" in subprocess.check_output(command, env=cluster.environment, cwd=PROJECT, text=True)
+    db.rows("DROP TABLE assay")

@@ -4,6 +4,7 @@ import itertools
 import json
 import random
 
+import psycopg2
 import pytest
 from rdkit import Chem
 from rdkit.Chem import AllChem, rdCIPLabeler
@@ -253,6 +254,12 @@ def test_tautomers(db):
     found = [set(hashes(db, family, "graph_tautomer(%s)")) for family in families]
     assert [len(graphs) for graphs in found] == [1] * len(families)
     assert len(set.union(*found)) == len(families)
+
+
+@pytest.mark.parametrize("text, hint", [("[CX4][OX2H]", "SMARTS"), ("[C,N]O", "SMARTS"), ("CCO,ethanol", "CSV")])
+def test_other_notations_get_a_hint(db, text, hint):
+    with pytest.raises(psycopg2.DataError, match=hint):
+        db.value("SELECT %s::graph", text)
 
 
 def test_a_registry_takes_a_peptide(db):

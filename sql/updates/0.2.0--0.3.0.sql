@@ -73,6 +73,9 @@ COMMENT ON FUNCTION graph_parent IS 'a molecule without counter-ions and solvent
 CREATE FUNCTION graph_tautomer(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100000;
 COMMENT ON FUNCTION graph_tautomer IS 'the tautomer that stands for all those of a molecule';
+CREATE FUNCTION ged_transform(a graph, b graph, context integer DEFAULT 0) RETURNS text
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION ged_transform IS 'what changed from one molecule to another, as fragments with attachment points';
 
 -- Pictures
 
