@@ -14,6 +14,7 @@
 #include "chemistry/molecule/cleanup.hpp"
 #include "chemistry/molecule/conversion.hpp"
 #include "chemistry/molecule/fragments.hpp"
+#include "chemistry/molecule/smiles.hpp"
 #include "chemistry/molecule/stereo_units.hpp"
 #include "core/formats/reply.hpp"
 #include "core/graph/builder.hpp"
@@ -73,10 +74,7 @@ std::string without_indigo_wavy_bonds(std::string smiles) {
 }
 
 Molecule parse_smiles(const std::string& text) {
-  RDKit::SmilesParserParams parameters;
-  parameters.sanitize = parameters.removeHs = parameters.parseName = false;
-  parameters.skipCleanup = true;
-  Molecule molecule(RDKit::SmilesToMol(without_indigo_wavy_bonds(text), parameters));
+  Molecule molecule = parse_as_written(without_indigo_wavy_bonds(text));
   if (molecule) return molecule;
   const std::string cause = CapturedLog::cause();
   const bool is_smarts = Molecule(RDKit::SmartsToMol(text)) != nullptr;

@@ -90,6 +90,8 @@ CO[2H]
 C[C@H]([2H])O
 C[C@@H]([2H])O
 C[CH2]
+[CH]
+[CH]=O
 CC
 Cc1c[nH]cn1
 Cc1cnc[nH]1
@@ -230,6 +232,11 @@ def test_letters_are_those_of_the_cip_rules(db):
         ("Cc1cccc[nH+]1.[Br-]", "Cc1ccccn1"),
         ("[Na+].CC(=O)[O-].O", "CC(=O)O"),
         ("Nc1ccccc1.Oc1ccccc1.Cl", "Nc1ccccc1.Oc1ccccc1"),
+        ("[Na+].[BH4-]", "[BH4-]"),
+        ("[K+].Cl[Au-]Cl", "Cl[Au-]Cl"),
+        ("[K+].[O-][N+](=O)[O-]", "O[N+](=O)[O-]"),
+        ("C[NH+]([O-])C.O", "C[NH+]([O-])C"),
+        ("[NH3+]CCC([NH3+])C([O-])=O.[Cl-]", "NCCC(N)C(O)=O"),
         ("C[Mg]Br.CCOCC", "C[Mg]Br"),
         ("[NH3][Pt]([NH3])(Cl)Cl", "[NH3][Pt]([NH3])(Cl)Cl"),
     ],
@@ -260,6 +267,16 @@ def test_tautomers(db):
 def test_other_notations_get_a_hint(db, text, hint):
     with pytest.raises(psycopg2.DataError, match=hint):
         db.value("SELECT %s::graph", text)
+
+
+def test_random_smiles_are_read_or_refused(db):
+    rng = random.Random(1)
+    atoms = [f"[{element}{rest}]" for element in "C N O S H Pt c n".split() for rest in ("", "H", "+", "-", "@", "@H")]
+    pieces = atoms + "C N O P c n * [2H] = # / \\ -> <- ~ . (C) (=O) ([O-]) 1".split() * 3
+    texts = ["".join(rng.choices(pieces, k=rng.randint(1, 7))) for _ in range(20000)]
+    query = "SELECT count(try_graph(s)), count(try_graph(s, true, false, true, strict => false)) FROM unnest(%s::text[]) AS s"
+    strict, lenient = db.rows(query, texts)[0]
+    assert 0 < strict < lenient < len(texts)
 
 
 def test_a_registry_takes_a_peptide(db):

@@ -39,6 +39,19 @@ Molecule molecule_to_draw(const Graph& graph) {
   if (graph.node_count() == 0 || !graph.is_simple() || graph.max_degree > kMostBondsPerAtom) return nullptr;
   Molecule molecule = molecule_or_likeliest(graph);
   if (!molecule) return nullptr;
+  std::map<RDKit::StereoGroupType, int> counts;
+  for (const RDKit::StereoGroup& group : molecule->getStereoGroups()) {
+    std::string note = group.getGroupType() == RDKit::StereoGroupType::STEREO_AND ? "and" : "or";
+    note += std::to_string(++counts[group.getGroupType()]);
+    for (RDKit::Atom* atom : group.getAtoms()) atom->setProp(RDKit::common_properties::atomNote, note);
+  }
+  // A wedge inside a ring is ambiguous, so a centre where rings join shows its hydrogen.
+  std::vector<unsigned> junctions;
+  for (const RDKit::Atom* atom : molecule->atoms()) {
+    const bool is_centre = atom->getChiralTag() != RDKit::Atom::CHI_UNSPECIFIED;
+    if (is_centre && molecule->getRingInfo()->numAtomRings(atom->getIdx()) > 1) junctions.push_back(atom->getIdx());
+  }
+  if (!junctions.empty()) RDKit::MolOps::addHs(*molecule, /*explicitOnly=*/false, /*addCoords=*/false, &junctions);
   RDKit::MolOps::Kekulize(*molecule);
   for (RDKit::Bond* bond : molecule->bonds()) {
     if (bond->getBondType() != RDKit::Bond::QUADRUPLE) continue;

@@ -174,7 +174,9 @@ bool cumulate_diazo_group(RWMol& molecule, const Atom* middle) {
 
 // Isocyanides and carbon monoxide are X#[C-], not carbenes.
 bool charge_isocyanide(RWMol& molecule, Atom* carbon) {
-  if (carbon->getAtomicNum() != 6 || carbon->getTotalDegree() != 1 || carbon->getFormalCharge() != 0) return false;
+  if (carbon->getAtomicNum() != 6 || carbon->getDegree() != 1 || carbon->getTotalNumHs() > 0 ||
+      carbon->getFormalCharge() != 0)
+    return false;
   Bond* bond = *molecule.atomBonds(carbon).begin();
   Atom* other = bond->getOtherAtom(carbon);
   if (bond->getBondType() != Bond::DOUBLE || other->getFormalCharge() != 0) return false;
@@ -199,9 +201,7 @@ void attach_protons(RWMol& molecule) {
   std::vector<bool> is_kept;
   for (Atom* atom : molecule.atoms()) {
     is_kept.push_back(!is_proton(atom));
-    if (atom->getFormalCharge() >= 0 || is_metal(atom)) continue;
-    bool takes_protons = lowest_valence(atom->getAtomicNum(), 0) + atom->getFormalCharge() ==
-                         static_cast<int>(atom->getTotalValence());
+    bool takes_protons = is_base_anion(atom);
     for (const Atom* other : molecule.atomNeighbors(atom)) takes_protons &= other->getFormalCharge() <= 0;
     if (!takes_protons) continue;
     anions.push_back(atom);

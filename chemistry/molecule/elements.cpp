@@ -42,6 +42,12 @@ bool is_attached_hydrogen(const RDKit::Atom* atom) {
   return bond->getOtherAtom(atom)->getAtomicNum() != 1;
 }
 
+bool is_base_anion(const RDKit::Atom* atom) {
+  if (atom->getFormalCharge() >= 0 || atom->getAtomicNum() <= 1 || is_metal(atom)) return false;
+  return static_cast<int>(atom->getTotalValence()) - atom->getFormalCharge() ==
+         lowest_valence(atom->getAtomicNum(), 0);
+}
+
 bool has_mobile_imine(const RDKit::Atom* atom) {
   bool has_imine = false;
   bool has_amine = false;

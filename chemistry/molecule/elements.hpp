@@ -21,6 +21,9 @@ std::optional<int> implied_hydrogens(int atomic_number, int charge, int valence,
 // Whether it is a hydrogen that can be counted on its one neighbour, unlike a proton, a hydride or half of H2.
 bool is_attached_hydrogen(const RDKit::Atom* atom);
 
+// Whether protons would make it neutral, unlike a borate, a hydride or a metal.
+bool is_base_anion(const RDKit::Atom* atom);
+
 // Whether it is the carbon of an amidine or a guanidine whose double bond can move to an NH beside it.
 bool has_mobile_imine(const RDKit::Atom* atom);
 

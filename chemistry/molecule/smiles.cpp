@@ -5,7 +5,6 @@
 #include <GraphMol/SmilesParse/SmilesWrite.h>
 
 #include "chemistry/molecule/cleanup.hpp"
-#include "chemistry/molecule/conversion.hpp"
 #include "chemistry/molecule/stereo_units.hpp"
 #include "core/graph/canonical.hpp"
 #include "core/graph/codec.hpp"
@@ -50,11 +49,13 @@ std::string smiles_of(const RDKit::ROMol& molecule) {
     parameters.rootedAtAtom = root;
     return RDKit::MolToCXSmiles(prepared, parameters, RDKit::SmilesWrite::CX_ENHANCEDSTEREO);
   };
-  bool has_stereo_bond = false;
-  for (const RDKit::Bond* bond : folded.bonds()) has_stereo_bond |= bond->getStereo() != RDKit::Bond::STEREONONE;
-  if (!has_stereo_bond) return written_from(kNone);
-  // The writer can turn a double bond around where a ring closes beside it. From another atom, the ring closes
+  // The writer can turn a double bond around, or lose a ~, where a ring closes. From another atom, it closes
   // elsewhere.
+  bool is_at_risk = false;
+  for (const RDKit::Bond* bond : folded.bonds()) {
+    is_at_risk |= bond->getStereo() != RDKit::Bond::STEREONONE || bond->getBondType() == RDKit::Bond::UNSPECIFIED;
+  }
+  if (!is_at_risk) return written_from(kNone);
   const std::string identity = encode(canonical_form(graph_of(folded, {}).value()));
   for (int root = kNone; root < std::min<int>(kMostRootsTried, static_cast<int>(folded.getNumAtoms())); ++root) {
     std::string smiles = written_from(root);
@@ -64,10 +65,28 @@ std::string smiles_of(const RDKit::ROMol& molecule) {
   return written_from(kNone);
 }
 
-Graph graph_of_smiles(const std::string& smiles) {
+Molecule parse_as_written(std::string smiles) {
+  // RDKit takes a ~ that closes a ring for a single bond, so it is passed through as a quadruple one.
+  bool has_stand_ins = false;
+  const size_t end = smiles.find('$') < smiles.find('|') ? 0 : std::min(smiles.find('|'), smiles.size());
+  for (size_t at = 0; (at = smiles.find('~', at)) < end; ++at) {
+    if (smiles.find_first_of("%0123456789", at) != at + 1) continue;
+    smiles[at] = '$';
+    has_stand_ins = true;
+  }
   RDKit::SmilesParserParams parameters;
-  parameters.sanitize = parameters.removeHs = false;
-  const Molecule molecule(RDKit::SmilesToMol(smiles, parameters));
+  parameters.sanitize = parameters.removeHs = parameters.parseName = false;
+  parameters.skipCleanup = true;
+  Molecule molecule(RDKit::SmilesToMol(smiles, parameters));
+  if (!molecule || !has_stand_ins) return molecule;
+  for (RDKit::Bond* bond : molecule->bonds()) {
+    if (bond->getBondType() == RDKit::Bond::QUADRUPLE) bond->setBondType(RDKit::Bond::UNSPECIFIED);
+  }
+  return molecule;
+}
+
+Graph graph_of_smiles(const std::string& smiles) {
+  const Molecule molecule = parse_as_written(smiles);
   if (!molecule) throw std::logic_error("RDKit cannot read its own SMILES");
   read_bond_directions(*molecule);
   clean_up(*molecule, /*strict=*/false);

@@ -1,5 +1,5 @@
 #include <GraphMol/MolOps.h>
-#include <GraphMol/MolStandardize/Charge.h>
+#include <GraphMol/new_canon.h>
 
 #include <set>
 #include <span>
@@ -41,32 +41,63 @@ void ionise_salts(RDKit::RWMol& molecule) {
   perceive(molecule);
 }
 
-bool is_acidic_hydroxyl(const Atom* oxygen) {
-  if (oxygen->getAtomicNum() != 8 || oxygen->getDegree() != 1 || oxygen->getTotalNumHs() != 1) return false;
+// A terminal oxygen beside C=O, S=O or P=O.
+bool is_acid_oxygen(const Atom* oxygen) {
+  if (oxygen->getAtomicNum() != 8 || oxygen->getDegree() != 1) return false;
   const RDKit::ROMol& molecule = oxygen->getOwningMol();
   const Atom* centre = *molecule.atomNeighbors(oxygen).begin();
   bool has_oxo = false;
   for (const RDKit::Bond* bond : molecule.atomBonds(centre)) {
     has_oxo |= bond->getBondType() == RDKit::Bond::DOUBLE && bond->getOtherAtom(centre)->getAtomicNum() == 8;
   }
-  return has_oxo && centre->getFormalCharge() == 0;
+  return has_oxo;
 }
 
-// Charges stay where no proton can undo them, as in a quaternary amine, and so do as many as balance those.
-Molecule neutralised(const RDKit::ROMol& molecule) {
-  static RDKit::MolStandardize::Uncharger uncharger(/*canonicalOrdering=*/true);
-  // The uncharger only gives protons to anions, so a betaine's acid must be one, however its salt was drawn.
-  RDKit::RWMol ionised(molecule);
-  for (Atom* atom : ionised.atoms()) {
-    if (!is_acidic_hydroxyl(atom)) continue;
-    atom->setFormalCharge(-1);
-    atom->setNumExplicitHs(0);
-    atom->updatePropertyCache(/*strict=*/false);
+bool is_protonated(const Atom* atom) {
+  if (atom->getFormalCharge() != 1 || atom->getTotalNumHs() == 0 || atom->getAtomicNum() <= 1 || is_metal(atom))
+    return false;
+  return static_cast<int>(atom->getTotalValence()) == lowest_valence(atom->getAtomicNum(), 0) + 1;
+}
+
+// Whether its charge is only that of a group drawn with separate charges, such as a nitro group.
+bool is_balanced_beside(const Atom* atom) {
+  const RDKit::ROMol& molecule = atom->getOwningMol();
+  for (const Atom* other : molecule.atomNeighbors(atom)) {
+    if (other->getFormalCharge() * atom->getFormalCharge() >= 0) continue;
+    int charge = other->getFormalCharge();
+    for (const Atom* around : molecule.atomNeighbors(other)) charge += around->getFormalCharge();
+    if (charge * atom->getFormalCharge() <= 0) return true;
   }
-  const std::unique_ptr<RDKit::ROMol> uncharged(uncharger.uncharge(ionised));
-  auto result = std::make_unique<RDKit::RWMol>(*uncharged);
-  clean_up(*result, /*strict=*/false);
-  return result;
+  return false;
+}
+
+void add_proton(Atom* atom, int count) {
+  atom->setNumExplicitHs(atom->getTotalNumHs() + count);
+  atom->setFormalCharge(atom->getFormalCharge() + count);
+  atom->updatePropertyCache(/*strict=*/false);
+}
+
+// Charges stay where no proton can undo them, as in a quaternary amine, and so do as many as balance those. Every
+// acid first gives up its proton, so that a betaine has one form however its salt was drawn. RDKit's Uncharger is
+// no use here: it takes hydrides from boron, and puts hydrogens on metals.
+Molecule neutralised(const RDKit::ROMol& given) {
+  auto molecule = std::make_unique<RDKit::RWMol>(given);
+  std::vector<Atom*> anions;
+  for (Atom* atom : molecule->atoms()) {
+    const bool is_acid = is_acid_oxygen(atom) && atom->getTotalNumHs() == 1 && atom->getFormalCharge() == 0;
+    if (is_acid || (is_protonated(atom) && !is_balanced_beside(atom))) add_proton(atom, -1);
+    if (is_base_anion(atom)) anions.push_back(atom);
+  }
+  std::vector<unsigned> ranks;
+  if (anions.size() > 1) RDKit::Canon::rankMolAtoms(*molecule, ranks);
+  std::ranges::sort(anions, {},
+                    [&](const Atom* atom) { return std::pair(is_acid_oxygen(atom), ranks[atom->getIdx()]); });
+  int charge = RDKit::MolOps::getFormalCharge(*molecule);
+  for (Atom* anion : anions) {
+    for (; charge < 0 && anion->getFormalCharge() < 0 && !is_balanced_beside(anion); ++charge) add_proton(anion, 1);
+  }
+  clean_up(*molecule, /*strict=*/false);
+  return molecule;
 }
 
 // The same for every stereoisomer and isotopologue, and for an ion that was written without its charge.

@@ -11,6 +11,7 @@ SELECT results_eq($$SELECT node, attributes FROM graph_nodes('[2H][18O][C@H]([NH
   'but in attributes');
 SELECT is(attributes ->> 'stereo', 'Z', 'maleic acid') FROM graph_edges('OC(=O)/C=C\C(=O)O') WHERE source = 3 AND target = 4;
 SELECT is(graph_strip('*~c1ccccc1')::text, '*~c1ccccc1'::graph::text, 'a pattern needs no attributes');
+SELECT is(graph_hash(smiles::graph), graph_hash('C1~CC1'), 'a ~ may close a ring') FROM unnest('{C~1CC1,C1CC~1}'::text[]) AS smiles;
 SELECT is(graph_to_smiles('c1ccccc1~*'), '*~c1ccccc1', 'and can be written');
 SELECT is('CN(=O)=O'::graph, 'C[N+]([O-])=O', 'both spellings of a nitro group');
 SELECT is(E' CCO\r'::graph, 'CCO', 'white space at the ends');
