@@ -32,6 +32,9 @@ class Assignment {
   }
 
   const Mapping& mapping() const { return column_of_; }
+  // If the rows were no more than the columns. Each row then sits on its best column, with gains below 0 counted as
+  // 0.
+  std::span<const Cost> column_prices() const { return price_; }
 
  private:
   template <class GainOf>

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/bound/assignment.hpp"
+#include "core/interrupt.hpp"
 
 namespace ged {
 namespace {
@@ -27,7 +27,9 @@ struct Stars {
   }
 };
 
-Cost star_gain(const Problem& problem, const std::vector<int>& row, const std::vector<int>& column,
+}  // namespace
+
+Cost star_gain(const Problem& problem, std::span<const int> row, std::span<const int> column,
                Assignment& assignment) {
   const LabelCosts& costs = problem.edges;
   if (!costs.is_constant()) {
@@ -48,8 +50,6 @@ Cost star_gain(const Problem& problem, const std::vector<int>& row, const std::v
   const int others = std::min(count_of(row), count_of(column)) - equal;
   return equal * costs.most_saving() + others * std::max<Cost>(0, costs.most_relabelling_saving());
 }
-
-}  // namespace
 
 BranchResult solve_branch(const Problem& problem) {
   const Stars rows(*problem.rows);

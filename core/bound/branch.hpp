@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bound/assignment.hpp"
 #include "core/cost/problem.hpp"
 
 namespace ged {
@@ -12,5 +13,9 @@ struct BranchResult {
 };
 
 BranchResult solve_branch(const Problem& problem);
+
+// The most that two sorted lists of edge labels can gain from each other.
+Cost star_gain(const Problem& problem, std::span<const int> row, std::span<const int> column,
+               Assignment& assignment);
 
 }  // namespace ged

@@ -44,6 +44,13 @@ struct Dual {
   Prices<Lane> certified;  // satisfies 1 and 2
   Block<Lane>* scratch;    // [1 + max row degree * slots][block]
 
+  // What some labels cost above the cheapest to delete or insert. A descent starts with that much already priced
+  // in, so that it has only to work on the scale of the cheapest. Null if all labels cost the same.
+  const Lane* arc_premium;            // [row edge label]
+  const Block<Lane>* slot_premium;    // [slot][block]
+  const Block<Lane>* column_premium;  // [block]
+  Lane plain_edge_gain;               // between edges without a premium
+
   Lane forbidden() const { return static_cast<Lane>(-2 * ceiling); }
 };
 

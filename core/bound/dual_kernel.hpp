@@ -16,22 +16,30 @@ class DualKernel {
   explicit DualKernel(const Dual<Lane>& dual) : d_(dual) {}
 
   void reset(const Schedule& schedule, Lane typical_gain) const {
-    const Vec arc_price = Vec::splat(part(d_.price_cap, schedule.first_arc_price));
-    const Vec slot_price = Vec::splat(part(d_.price_cap, schedule.first_slot_price));
-    for (Cell* cell = d_.smooth.arc; cell != d_.smooth.slot; ++cell) arc_price.store(*cell);
+    const bool has_premiums = d_.arc_premium != nullptr;
+    const Lane arc_price = part(d_.plain_edge_gain, schedule.first_arc_price);
+    const Vec slot_price = Vec::splat(part(d_.plain_edge_gain, schedule.first_slot_price));
+    for (Cell* cell = d_.smooth.arc; cell != d_.smooth.slot; ++cell) Vec::splat(arc_price).store(*cell);
     for (int b = 0; b < blocks(); ++b) {
-      zero().store(d_.smooth.column[b]);
+      Vec column_price = has_premiums ? Vec::load(d_.column_premium[b]) : zero();
       Vec column_total = zero();
       for (int s = 0; s < slots(); ++s) {
         // Only an empty slot has a negative gain.
         const Vec filled = Vec::splat(-1) - (Vec::load(d_.edge_gain[s * blocks() + b]) >> kSignShift);
-        const Vec price = slot_price & filled;
+        const Vec premium = has_premiums ? Vec::load(d_.slot_premium[s * blocks() + b]) : zero();
+        const Vec price = (slot_price & filled) + premium;
+        column_price = column_price + premium;
         column_total = column_total + price;
         for (int row = 0; row < d_.rows; ++row) price.store(d_.smooth.slot[(row * slots() + s) * blocks() + b]);
       }
+      column_price.store(d_.smooth.column[b]);
       for (int row = 0; row < d_.rows; ++row) {
-        const auto row_total =
-            static_cast<Lane>(d_.graph->degree(row) * part(d_.price_cap, schedule.first_arc_price));
+        auto row_total = static_cast<Lane>(d_.graph->degree(row) * arc_price);
+        for (int arc = d_.graph->first_arc[row]; has_premiums && arc < d_.graph->first_arc[row + 1]; ++arc) {
+          const Lane premium = d_.arc_premium[d_.graph->arcs[arc].label];
+          Vec::splat(static_cast<Lane>(arc_price + premium)).store(d_.smooth.arc[arc * blocks() + b]);
+          row_total += premium;
+        }
         const int at = row * blocks() + b;
         (Vec::load(d_.node_gain[at]) + column_total + Vec::splat(row_total)).store(d_.smooth.profit[at]);
       }

@@ -47,6 +47,7 @@ void Relaxation<Lane>::bind(const Problem& problem, const ColumnLayout& layout) 
   lay_out(layout);
   choose_scale();
   fill_gains(layout);
+  fill_premiums(layout);
   order_sweep();
 }
 
@@ -101,7 +102,8 @@ void Relaxation<Lane>::lay_out(const ColumnLayout& layout) {
   const size_t edge_gains = std::max(1, graph.edge_names.size()) * slots * blocks;
   const size_t scratch = (1 + graph.max_degree * slots) * blocks;
   const size_t table = blocks_for(1 + std::max(columns.node_names.size(), columns.edge_names.size()));
-  const size_t total = 3 * prices + edge_gains + rows * blocks + row_blocks + scratch + table;
+  const size_t total =
+      3 * prices + edge_gains + rows * blocks + row_blocks + scratch + table + (slots + 1) * blocks;
   if (memory_.size() < total) {
     memory_ = {};
     memory_.resize(total);
@@ -126,19 +128,23 @@ void Relaxation<Lane>::lay_out(const ColumnLayout& layout) {
   dual_.certified = take_prices();
   dual_.scratch = take(scratch);
   table_ = take(table);
+  premiums_ = take((slots + 1) * blocks);
+}
+
+// Gives each lane the value of its label.
+template <class Lane>
+template <class ValueOf>
+void Relaxation<Lane>::spread(int labels, ValueOf value_of, Lane beyond, const std::vector<IndexBlock>& index,
+                              Block<Lane>* out) {
+  poll();
+  for (int label = 0; label < labels; ++label) lanes_of(table_)[label] = to_lane(value_of(label));
+  lanes_of(table_)[labels] = beyond;
+  kernels<Lane>().look_up(table_, blocks_for(labels + 1), index.data(), count_of(index), out);
 }
 
 template <class Lane>
 void Relaxation<Lane>::fill_gains(const ColumnLayout& layout) {
   const Problem& problem = *problem_;
-  const auto spread = [&](int labels, auto gain_of, Lane beyond, const std::vector<IndexBlock>& index,
-                          Block<Lane>* out) {
-    poll();
-    for (int label = 0; label < labels; ++label) lanes_of(table_)[label] = to_lane(gain_of(label));
-    lanes_of(table_)[labels] = beyond;
-    kernels<Lane>().look_up(table_, blocks_for(labels + 1), index.data(), count_of(index), out);
-  };
-
   const int row_edge_labels = problem.rows->edge_names.size();
   for (int label = 0; label < std::max(1, row_edge_labels); ++label) {
     const auto gain_of = [&](int other) { return row_edge_labels > 0 ? problem.edge_gain(label, other) : 0; };
@@ -160,6 +166,37 @@ void Relaxation<Lane>::fill_gains(const ColumnLayout& layout) {
       dual_.node_gain[row * dual_.blocks + b] = dual_.node_gain[source * dual_.blocks + b];
     }
   }
+}
+
+// A label's premium is in every gain that it takes part in, so moving it into a price changes no choice.
+// An edge's is shared by its two ends.
+template <class Lane>
+void Relaxation<Lane>::fill_premiums(const ColumnLayout& layout) {
+  const LabelCosts& nodes = problem_->nodes;
+  const LabelCosts& edges = problem_->edges;
+  dual_.arc_premium = nullptr;
+  dual_.plain_edge_gain = dual_.price_cap;
+  if ((nodes.is_constant() && edges.is_constant()) || problem_->prices_attributes) return;
+  const bool has_edges = dual_.price_cap > 0;
+  const auto [node_del, node_ins] = nodes.cheapest();
+  const auto [edge_del, edge_ins] = edges.cheapest();
+  arc_premiums_.resize(problem_->rows->edge_names.size());
+  for (int label = 0; label < count_of(arc_premiums_); ++label)
+    arc_premiums_[label] = has_edges ? to_lane(edges.del(label) - edge_del) / 2 : 0;
+  const auto of_slot = [&, least = edge_ins](int label) { return has_edges ? (edges.ins(label) - least) : 0; };
+  const auto of_column = [&, least = node_ins](int label) { return nodes.ins(label) - least; };
+  Block<Lane>* of_columns = premiums_ + layout.edge_labels.size();
+  spread(problem_->columns->edge_names.size(), of_slot, 0, layout.edge_labels, premiums_);
+  for (Lane* lane = lanes_of(premiums_); lane != lanes_of(of_columns); ++lane) *lane /= 2;
+  spread(problem_->columns->node_names.size(), of_column, 0, layout.node_labels, of_columns);
+  dual_.arc_premium = arc_premiums_.empty() ? lanes_of(premiums_) : arc_premiums_.data();
+  dual_.slot_premium = premiums_;
+  dual_.column_premium = of_columns;
+  dual_.plain_edge_gain = has_edges ? to_lane(edge_del + edge_ins) : 0;
+  const Lane plain =
+      std::max<Lane>(dual_.plain_edge_gain, to_lane(std::max<Cost>(0, node_del + node_ins - node_offset_)) / 3);
+  // Wide lanes cool through every scale.
+  if (sizeof(Lane) == sizeof(int16_t)) typical_gain_ = std::max<Lane>(plain, typical_gain_ / 16);
 }
 
 // Rows of one degree run the same code, so taking them together keeps branches predictable. Successive

@@ -39,6 +39,9 @@ class Relaxation {
   void choose_scale();
   void lay_out(const ColumnLayout& layout);
   void fill_gains(const ColumnLayout& layout);
+  void fill_premiums(const ColumnLayout& layout);
+  template <class ValueOf>
+  void spread(int labels, ValueOf value_of, Lane beyond, const std::vector<IndexBlock>& index, Block<Lane>* out);
   void order_sweep();
   Cost in_steps(Cost gain) const { return problem_->step == 1 ? gain : gain / problem_->step; }
   Lane to_lane(Cost gain) const;
@@ -49,6 +52,8 @@ class Relaxation {
   std::vector<int> sweep_order_, row_with_label_;
   Block<Lane>* edge_gain_ = nullptr;
   Block<Lane>* table_ = nullptr;
+  Block<Lane>* premiums_ = nullptr;  // of the slots, then of the columns
+  std::vector<Lane> arc_premiums_;
 
   // A lane holds gain / step * 2^shift_. Node gains are lowered by node_offset_ first.
   int shift_ = 0;

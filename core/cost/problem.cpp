@@ -54,14 +54,19 @@ void LabelCosts::bind(const FoldedCosts& costs, const Dictionary& from, const Di
   if (constant_) {
     least_saving_ = most_saving_ = most_relabelling_saving_ = 0;
   } else if (int64_t{from.size()} * to.size() <= kMostTabulatedPairs) {
-    tabulate_folded();
+    for (int label = 0; label < from.size(); ++label) {
+      poll();
+      for (int other = 0; other < to.size(); ++other)
+        folded_subs_.push_back(counterpart_[label] == other ? 0 : costs.sub(label, other));
+    }
+    find_folded_limits();
   } else {
     most_saving_ = most_relabelling_saving_ = std::ranges::max(del_) + std::ranges::max(ins_);
     least_saving_ = -kDearestSubstitution;
   }
 }
 
-void LabelCosts::tabulate_folded() {
+void LabelCosts::find_folded_limits() {
   least_saving_ = kInfiniteCost;
   most_relabelling_saving_ = -kInfiniteCost;
   most_saving_ = 0;
@@ -70,7 +75,7 @@ void LabelCosts::tabulate_folded() {
     poll();
     for (int to = 0; to < count_of(ins_); ++to) {
       const bool is_kept = counterpart_[from] == to;
-      const Cost saved = del_[from] + ins_[to] - folded_subs_.emplace_back(is_kept ? 0 : folded_->sub(from, to));
+      const Cost saved = del_[from] + ins_[to] - folded_subs_[from * ins_.size() + to];
       least_saving_ = std::min(least_saving_, saved);
       most_saving_ = std::max(most_saving_, saved);
       if (is_kept) least_keeping_saving = std::min(least_keeping_saving, saved);
@@ -91,8 +96,6 @@ Cost LabelCosts::common_step(Cost step) const {
 
 void LabelCosts::apply_table(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to,
                              bool reversed) {
-  Cost least_sub = costs.sub;
-  Cost most_sub = costs.sub;
   for (int i = 0; i < from.size(); ++i) {
     const auto entry = costs.labels.find(from[i]);
     if (entry == costs.labels.end()) continue;
@@ -102,21 +105,56 @@ void LabelCosts::apply_table(const EditCosts<Cost>& costs, const Dictionary& fro
       const int k = to.find(name);
       if (k == kNone) continue;
       overrides_.push_back({{i, k}, sub});
-      least_sub = std::min(least_sub, sub);
-      most_sub = std::max(most_sub, sub);
     }
   }
   for (int k = 0; k < to.size(); ++k) {
     const auto entry = costs.labels.find(to[k]);
     if (entry != costs.labels.end()) ins_[k] = (reversed ? entry->second.del : entry->second.ins).value_or(ins_[k]);
   }
+  find_limits();
+}
+
+void LabelCosts::find_limits() {
   if (del_.empty() || ins_.empty()) return;
+  Cost least_sub = default_sub_;
+  Cost most_sub = default_sub_;
+  for (const Override& given : overrides_) {
+    least_sub = std::min(least_sub, given.sub);
+    most_sub = std::max(most_sub, given.sub);
+  }
   const auto [least_del, most_del] = std::ranges::minmax(del_);
   const auto [least_ins, most_ins] = std::ranges::minmax(ins_);
   most_saving_ = most_del + most_ins;
   most_relabelling_saving_ = most_saving_ - least_sub;
   least_saving_ = least_del + least_ins - most_sub;
   constant_ = least_saving_ == most_relabelling_saving_;
+}
+
+void LabelCosts::list_rebuilding_costs(std::vector<Cost>& costs) const {
+  costs.insert(costs.end(), del_.begin(), del_.end());
+  costs.insert(costs.end(), ins_.begin(), ins_.end());
+}
+
+void LabelCosts::list_substitutions(std::vector<Cost>& costs) const {
+  if (folded_ != nullptr) {
+    costs.insert(costs.end(), folded_subs_.begin(), folded_subs_.end());
+  } else if (!del_.empty() && !ins_.empty()) {
+    costs.push_back(default_sub_);
+    for (const Override& given : overrides_) costs.push_back(given.sub);
+  }
+}
+
+void LabelCosts::keep_between(Cost floor, Cost ceiling) {
+  const auto keep = [&](Cost& cost) { cost = std::clamp(cost, floor, ceiling) - floor; };
+  for (std::vector<Cost>* costs : {&del_, &ins_, &folded_subs_}) std::ranges::for_each(*costs, keep);
+  for (Override& given : overrides_) keep(given.sub);
+  keep(default_sub_);
+  least_saving_ = most_saving_ = most_relabelling_saving_ = 0;
+  if (folded_ == nullptr) {
+    find_limits();
+  } else if (!folded_subs_.empty()) {
+    find_folded_limits();
+  }
 }
 
 Cost LabelCosts::own_sub(int from, int to) const {
@@ -163,11 +201,44 @@ void Problem::bind(const Graph& row_graph, const Graph& column_graph, const Cost
       return;
     }
   }
+  add_up_rebuild_cost();
+}
+
+void Problem::add_up_rebuild_cost() {
   rebuild_cost = 0;
   for (const int label : rows->labels) rebuild_cost += nodes.del(label);
   for (const int label : columns->labels) rebuild_cost += nodes.ins(label);
   for (const Edge& edge : rows->edges) rebuild_cost += edges.del(edge.label);
   for (const Edge& edge : columns->edges) rebuild_cost += edges.ins(edge.label);
+}
+
+void Problem::list_costs(std::vector<Cost>& listed) const {
+  listed.clear();
+  if (!nodes.is_listed() || !edges.is_listed()) return;
+  nodes.list_rebuilding_costs(listed);
+  edges.list_rebuilding_costs(listed);
+  const Cost dearest = listed.empty() ? 0 : std::ranges::max(listed);
+  // Those of attributes take any value.
+  if (!prices_attributes) {
+    nodes.list_substitutions(listed);
+    edges.list_substitutions(listed);
+  }
+  std::erase_if(listed, [&](Cost cost) { return cost == 0 || cost > dearest; });
+  std::ranges::sort(listed);
+  listed.erase(std::unique(listed.begin(), listed.end()), listed.end());
+}
+
+Problem Problem::part_between(Cost floor, Cost ceiling) const {
+  Problem part = *this;
+  std::vector<Cost> all;
+  for (LabelCosts* of_kind : {&part.nodes, &part.edges}) {
+    of_kind->keep_between(floor, ceiling);
+    of_kind->list_rebuilding_costs(all);
+    of_kind->list_substitutions(all);
+  }
+  part.step = std::max<Cost>(1, std::reduce(all.begin(), all.end(), Cost{0}, std::gcd<Cost, Cost>));
+  part.add_up_rebuild_cost();
+  return part;
 }
 
 Cost Problem::gain_around(const Mapping& mapping, int row, int column) const {

@@ -36,6 +36,11 @@ class LabelCosts {
   // What matching two items saves over deleting one and inserting the other.
   Cost saving(int from, int to) const { return del_[from] + ins_[to] - sub(from, to); }
 
+  // The cheapest deletion and insertion; 0 for a graph without labels.
+  std::pair<Cost, Cost> cheapest() const {
+    return {del_.empty() ? 0 : std::ranges::min(del_), ins_.empty() ? 0 : std::ranges::min(ins_)};
+  }
+
   // Limits on saving(): over all pairs of labels, and over pairs of different labels.
   Cost least_saving() const { return least_saving_; }
   Cost most_saving() const { return most_saving_; }
@@ -45,6 +50,13 @@ class LabelCosts {
   // For folded graphs: the greatest divisor of `step` that is known to divide every saving.
   Cost common_step(Cost step) const;
 
+  // False if there are too many substitutions to list or to change.
+  bool is_listed() const { return folded_ == nullptr || folded_subs_.size() == del_.size() * ins_.size(); }
+  void list_rebuilding_costs(std::vector<Cost>& costs) const;
+  void list_substitutions(std::vector<Cost>& costs) const;
+  // Leaves of each cost the part between the two.
+  void keep_between(Cost floor, Cost ceiling);
+
  private:
   struct Override {
     std::pair<int, int> labels;
@@ -52,7 +64,8 @@ class LabelCosts {
   };
   void apply_table(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed);
   void find_counterparts(const Dictionary& from, const Dictionary& to);
-  void tabulate_folded();
+  void find_limits();
+  void find_folded_limits();
   Cost own_sub(int from, int to) const;
 
   std::vector<Cost> del_, ins_;
@@ -87,6 +100,12 @@ struct Problem {
   // With `reversed`, costs are those of editing `column_graph` into `row_graph`.
   void bind(const Graph& row_graph, const Graph& column_graph, const CostModel& model, bool reversed = false);
 
+  // The distinct costs above 0 and up to the dearest deletion or insertion, rising; a dearer substitution adds
+  // nothing to the range of the gains. Empty if part_between() cannot be used.
+  void list_costs(std::vector<Cost>& listed) const;
+  // The same graphs, with only that part of each cost which lies between the two.
+  Problem part_between(Cost floor, Cost ceiling) const;
+
   Cost node_gain(int row, int column) const { return nodes.saving(rows->labels[row], columns->labels[column]); }
   // Never negative: an edge too dear to relabel is deleted and inserted.
   Cost edge_gain(int row_label, int column_label) const {
@@ -103,6 +122,7 @@ struct Problem {
  private:
   struct FoldedBinding;
   void bind_folded(bool reversed);
+  void add_up_rebuild_cost();
 
   std::shared_ptr<FoldedBinding> folded_;
 };

@@ -9,6 +9,9 @@ static_assert(std::size(kScreeningSchedules) + 1 == Cascade::kStages);
 
 // Beyond this a sweep costs more than the searches that it might spare.
 constexpr int64_t kMostScreeningWork = 200'000;
+// In small costs. A relaxation is blunted by dear costs, and weakened by a cap that is soon paid.
+constexpr Cost kLowestCap = 8;
+constexpr Cost kHighestCap = 16;
 
 }  // namespace
 
@@ -63,9 +66,18 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
     screening.stage = stages;
     return;
   }
+  cap_dear_costs(measure_.greatest_cost(std::max(limit, 0.0), rebuild));
   relaxation_.bind(problem_, query.layout());
   while (is_open())
     finish_stage(relaxation_.least_cost(relaxation_.solve(kScreeningSchedules[screening.stage - 1])));
+}
+
+// Lower costs give a lower bound, and a cost just above the limit refutes as well as any higher one would.
+void Cascade::cap_dear_costs(Cost limit) {
+  const Cost small = measure_.costs->small_cost();
+  const Cost cap = small * std::clamp(limit / small + 1, kLowestCap, kHighestCap);
+  const bool is_dear = std::max(problem_.nodes.most_saving(), problem_.edges.most_saving()) > 4 * cap;
+  if (is_dear && problem_.nodes.is_listed() && problem_.edges.is_listed()) problem_ = problem_.part_between(0, cap);
 }
 
 bool Cascade::search_within(Solver& solver, PreparedGraph& row, double limit) {

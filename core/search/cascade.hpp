@@ -72,6 +72,7 @@ class Cascade {
  private:
   // 0 if the measure has no use for it.
   Cost rebuild_cost(const Graph& row);
+  void cap_dear_costs(Cost limit);
 
   PreparedGraph* query_ = nullptr;
   Measure measure_;

@@ -8,6 +8,7 @@
 #include "core/search/plain_search.hpp"
 #include "core/search/profile_matching.hpp"
 #include "core/search/seed_and_extend.hpp"
+#include "core/search/small_search.hpp"
 
 namespace ged {
 namespace {
@@ -38,9 +39,9 @@ SearchPlan plan_for(int round, const Graph& columns) {
 
 // Cooling starts on the scale of the largest gain, and has to go on until it reaches that of the small costs.
 // The bound stays loose on that scale, so more is left to the beam.
-SearchPlan for_wide_costs(SearchPlan plan, int round, const Problem& problem, const CostModel& costs) {
+SearchPlan for_wide_costs(SearchPlan plan, int round, const Problem& problem, Cost small_cost) {
   constexpr int kSweepsPerHalving = 6;
-  const Cost range = std::max(problem.nodes.most_saving(), problem.edges.most_saving()) / costs.small_cost();
+  const Cost range = std::max(problem.nodes.most_saving(), problem.edges.most_saving()) / small_cost;
   const int extra_sweeps = kSweepsPerHalving * static_cast<int>(std::bit_width(static_cast<uint64_t>(range / 16)));
   plan.root.sweeps += extra_sweeps;
   plan.branch.sweeps += extra_sweeps;
@@ -50,11 +51,11 @@ SearchPlan for_wide_costs(SearchPlan plan, int round, const Problem& problem, co
 
 }  // namespace
 
-void Portfolio::run(Progress& progress, Operand& rows, Operand& columns, const CostModel& costs, double effort) {
+void Portfolio::run(Progress& progress, Operand& rows, Operand& columns, Cost small_cost, double effort) {
   progress_ = &progress;
   rows_ = &rows;
   columns_ = &columns;
-  costs_ = &costs;
+  small_cost_ = small_cost;
   until_settled_ = effort == kUntilSettled;
   progress.raise_lower(tallies_.lower_bound(*progress.problem));
   try_first_guesses();
@@ -151,16 +152,20 @@ void Portfolio::branch(int round) {
     if (!std::exchange(narrow_is_bound_, true)) narrow_.bind(*progress_, *rows_, *columns_);
     // Rounded gains still find good mappings, unless rounding hides a whole cost; they prove little.
     const Cost resolution = narrow_.resolution();
-    needs_wide = resolution > 1 &&
-                 (round > 0 || (until_settled_ && !narrow_.can_prove()) || 4 * resolution > costs_->small_cost());
+    needs_wide =
+        resolution > 1 && (round > 0 || (until_settled_ && !narrow_.can_prove()) || 4 * resolution > small_cost_);
     const int64_t share = needs_wide ? work / 2 : work;
     const bool dives = relaxation_leads_ && !until_settled_ && round >= 2;
     if (dives) dive(share / 2);
     if (allow(is_final && !needs_wide ? kUnlimited : dives ? share / 2 : share)) narrow_.run(plan);
   }
+  if ((needs_wide || until_settled_) && columns_->graph().node_count() <= kMostSmallSearchNodes) {
+    if (allow(until_settled_ ? kUnlimited : work)) small_search(*progress_, *columns_);
+    return;
+  }
   if (needs_wide && relaxation_fits(*progress_->problem, sizeof(int64_t)) && allow(work)) {
     if (!std::exchange(wide_is_bound_, true)) wide_.bind(*progress_, *rows_, *columns_);
-    wide_.run(for_wide_costs(plan, round, *progress_->problem, *costs_));
+    wide_.run(for_wide_costs(plan, round, *progress_->problem, small_cost_));
   }
   // Costs of very different sizes blunt the relaxation, but not a search that only adds them up.
   if ((needs_wide || !narrow_fits_) && allow(work / 2)) plain_search(*progress_, *columns_);

@@ -13,8 +13,9 @@ class Portfolio {
   // Pass as the effort to run until the progress is settled.
   static constexpr double kUntilSettled = -1;
 
-  // The rows are no more than the columns, and `progress` is bound to their problem.
-  void run(Progress& progress, Operand& rows, Operand& columns, const CostModel& costs, double effort);
+  // The rows are no more than the columns, and `progress` is bound to their problem. Mappings must be told
+  // apart down to the scale of `small_cost`.
+  void run(Progress& progress, Operand& rows, Operand& columns, Cost small_cost, double effort);
 
  private:
   bool is_large() const;
@@ -30,7 +31,7 @@ class Portfolio {
   Progress* progress_ = nullptr;
   Operand* rows_ = nullptr;
   Operand* columns_ = nullptr;
-  const CostModel* costs_ = nullptr;
+  Cost small_cost_ = 1;
   int64_t budget_ = 0;
   bool until_settled_ = false;
 

@@ -11,13 +11,16 @@ struct Progress {
   Cost upper = 0;  // only cheaper mappings are of interest
   Cost good_enough = 0;
   Mapping mapping;
+  Progress* whole =
+      nullptr;  // if this problem has only a part of another's costs: is offered each better mapping too
 
   // Searches pause once `work` reaches `work_limit`. Nothing else that they do depends on the limit,
   // so a higher one only extends the same run: more effort never gives a larger value.
   int64_t work = 0;
   int64_t work_limit = 0;
 
-  void start(const Problem& posed) {
+  void start(const Problem& posed, Progress* part_of = nullptr) {
+    whole = part_of;
     problem = &posed;
     lower = good_enough = work = work_limit = 0;
     upper = kInfiniteCost;
@@ -34,6 +37,9 @@ struct Progress {
     if (cost >= upper) return;
     upper = cost;
     mapping = candidate;
+    if (whole == nullptr) return;
+    Mapping copy = candidate;
+    whole->offer(copy);
   }
 };
 

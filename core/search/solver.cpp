@@ -56,13 +56,13 @@ const Solution& Solver::solve(PreparedGraph& a, PreparedGraph& b, const Measure&
 const Solution& Solver::approximate(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, double effort) {
   if (std::max(a.graph().node_count(), b.graph().node_count()) <= kAlwaysExactNodes) return exact(a, b, costs);
   pose(a, b, costs, true);
-  portfolio_.run(progress_, *rows_, *columns_, costs, effort);
+  searches_.run(progress_, *rows_, *columns_, costs.small_cost(), effort);
   return report(a, b);
 }
 
 const Solution& Solver::exact(PreparedGraph& a, PreparedGraph& b, const CostModel& costs) {
   pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
-  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
+  searches_.run(progress_, *rows_, *columns_, costs.small_cost(), Portfolio::kUntilSettled);
   return report(a, b);
 }
 
@@ -91,14 +91,14 @@ bool Solver::within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, 
   if (problem_.rebuild_cost <= limit) return true;
   progress_.upper = limit + 1;
   progress_.good_enough = limit;
-  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
+  searches_.run(progress_, *rows_, *columns_, costs.small_cost(), Portfolio::kUntilSettled);
   return progress_.upper <= limit;
 }
 
 std::optional<Cost> Solver::exact_up_to(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
   pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
   progress_.upper = std::min(limit + 1, problem_.rebuild_cost);
-  portfolio_.run(progress_, *rows_, *columns_, costs, Portfolio::kUntilSettled);
+  searches_.run(progress_, *rows_, *columns_, costs.small_cost(), Portfolio::kUntilSettled);
   return progress_.upper <= limit ? std::optional(progress_.upper) : std::nullopt;
 }
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "core/search/cost_splitting.hpp"
 #include "core/search/measure.hpp"
-#include "core/search/portfolio.hpp"
 
 namespace ged {
 
@@ -34,6 +34,9 @@ class Solver {
   // The true distance, if that is at most the limit.
   std::optional<Cost> exact_up_to(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit);
 
+  // What the last of these did, in the units of a budget.
+  int64_t work() const { return searches_.work(); }
+
  private:
   void pose(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, bool renumbered);
   const Solution& report(const PreparedGraph& a, const PreparedGraph& b);
@@ -46,7 +49,7 @@ class Solver {
   InvariantOrder invariant_order_;
   Problem problem_;
   Progress progress_;
-  Portfolio portfolio_;
+  CostSplitting searches_;
   Solution solution_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/bound/schedules.hpp"
 #include "core/search/plain_search.hpp"
+#include "core/search/small_search.hpp"
 #include "core/search/solver.hpp"
 #include "core/tests/support.hpp"
 
@@ -52,6 +53,12 @@ TEST(Exact, EqualsBruteForceUnderRandomCosts) {
     ASSERT_EQ(solution.doubled_lower, 2 * solution.upper);
     ASSERT_EQ(solver.approximate(a, b, model, 0).upper, solution.upper);
     ASSERT_EQ(settle(a.graph(), b.graph(), model, search_plainly), solution.upper);
+    const auto search_small = [](Progress& progress, Operand& /*rows*/, Operand& columns) {
+      small_search(progress, columns);
+    };
+    if (a.graph().node_count() <= b.graph().node_count()) {
+      ASSERT_EQ(settle(a.graph(), b.graph(), model, search_small), solution.upper);
+    }
     const Cost distance = solution.upper;
     ASSERT_TRUE(solver.within(a, b, model, distance));
     ASSERT_FALSE(distance > 0 && solver.within(a, b, model, distance - 1));
