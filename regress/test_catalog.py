@@ -12,7 +12,7 @@ DESCRIPTIONS = {
     "objects": """SELECT pg_describe_object(classid, objid, 0), description
         FROM member LEFT JOIN pg_description ON (classoid, objoid) = (classid, objid)""",
     "functions": "SELECT pg_get_functiondef(oid), proacl::text FROM pg_proc JOIN member ON oid = objid WHERE prokind <> 'a'",
-    "aggregates": "SELECT a::text FROM (SELECT aggfnoid, aggtransfn, aggfinalfn FROM pg_aggregate, member WHERE aggfnoid = objid) a",
+    "aggregates": "SELECT aggfnoid, aggtransfn, aggfinalfn FROM pg_aggregate JOIN member ON aggfnoid = objid",
     "types": """SELECT typname, typinput::text, typoutput::text, typreceive::text, typsend::text, typstorage, typcategory,
         typispreferred, typalign FROM pg_type JOIN member ON oid = objid""",
     "casts": "SELECT castsource::regtype, casttarget::regtype, castfunc::regproc, castcontext FROM pg_cast JOIN member ON oid = objid",

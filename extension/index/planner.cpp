@@ -12,7 +12,7 @@ constexpr double kSignatureCost = 0.25;
 constexpr double kScreeningCost = 200;
 constexpr double kDistanceCost = 10000;
 // An ordered scan tests the table's own filters before it proves anything, at the cost of fetching the row.
-constexpr double kFetchCost = 30;
+constexpr double kFetchCost = 80;
 // Low on purpose: the planner already charges <-> for each row returned.
 constexpr double kOrderedRowCost = 100;
 // A join's conditions come too late for the scan, which proves every row that they drop. Sorting after the join is

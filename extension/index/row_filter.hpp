@@ -15,9 +15,12 @@ class RowFilter {
   void start(IndexScanDesc scan);
   // C++ side.
   bool passes(ItemPointerData row);
-  bool rejects_most() const { return 2 * rejected_ > tested_; }
+  // Conditions are taken to, until the first few rows have shown otherwise.
+  bool rejects_most() const { return 2 * rejected_ + (conditions_ != nullptr ? kRowsOnTrial : 0) > tested_; }
 
  private:
+  static constexpr int kRowsOnTrial = 16;
+
   IndexScanState* node_ = nullptr;
   ExprState* conditions_ = nullptr;
   ItemPointerData last_passed_{};
