@@ -14,7 +14,8 @@ target_include_directories(ged_core SYSTEM PRIVATE ${NAUTY_SPARSE_INCLUDE_DIR} $
 target_link_libraries(ged_core PUBLIC nlohmann_json::nlohmann_json Eigen3::Eigen PRIVATE pugixml ${NAUTY_LIBRARY})
 
 # The parts of the engine that need no server, CUDA or LibTorch, and so are tested with the core.
-file(GLOB batch_sources CONFIGURE_DEPENDS gpu/host/*.cpp gpu/emulator/*.cpp engine/training/costs/*.cpp)
+file(GLOB batch_sources CONFIGURE_DEPENDS gpu/host/*.cpp gpu/emulator/*.cpp engine/training/costs/*.cpp
+     engine/training/similarity/*.cpp)
 add_library(ged_batch STATIC ${batch_sources})
 target_link_libraries(ged_batch PUBLIC ged_core)
 add_library(ged_mock_gpu STATIC EXCLUDE_FROM_ALL gpu/mock/mock_device.cpp)

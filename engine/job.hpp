@@ -94,5 +94,6 @@ std::string run_join(Job& job);
 std::string run_scoring(Job& job);
 std::string run_training(Job& job);
 std::string run_cost_training(Job& job);
+std::string run_similarity_training(Job& job);
 
 }  // namespace ged::engine

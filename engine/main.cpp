@@ -22,6 +22,7 @@ void do_job(job::Channel& worker) {
       {job::Kind::score, run_scoring},
       {job::Kind::train, run_training},
       {job::Kind::train_costs, run_cost_training},
+      {job::Kind::train_similarity, run_similarity_training},
   };
   Job job(worker);
   job.finish(kinds.at(job.settings().kind)(job));

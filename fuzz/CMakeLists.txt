@@ -8,8 +8,8 @@ find_package(pugixml REQUIRED)
 
 set(root ${PROJECT_SOURCE_DIR}/..)
 file(GLOB readers CONFIGURE_DEPENDS ${root}/core/formats/*.cpp ${root}/model_store/*.cpp)
-set(others error graph/annotations graph/builder graph/codec graph/folding graph/graph graph/json graph/json_events
-  graph/value cost/cost_classes cost/cost_model cost/costs_json mata/architecture)
+set(others error graph/annotations graph/builder graph/codec graph/context graph/folding graph/graph graph/json graph/json_events
+  graph/typer graph/value cost/cost_classes cost/cost_model cost/costs_json cost/type_weights mata/architecture)
 list(TRANSFORM others REPLACE .+ ${root}/core/\\0.cpp)
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

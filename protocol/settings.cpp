@@ -18,7 +18,11 @@ template <class Enum>
 using StoredNames = std::vector<std::pair<Enum, std::string_view>>;
 
 StoredNames<Kind> stored_names(Kind /*any*/) {
-  return {{Kind::join, "join"}, {Kind::score, "score"}, {Kind::train, "train"}, {Kind::train_costs, "train_costs"}};
+  return {{Kind::join, "join"},
+          {Kind::score, "score"},
+          {Kind::train, "train"},
+          {Kind::train_costs, "train_costs"},
+          {Kind::train_similarity, "train_similarity"}};
 }
 StoredNames<Device> stored_names(Device /*any*/) {
   return {
@@ -76,6 +80,8 @@ void for_each_setting(AnySettings& settings, Visit visit) {
   visit("plain_gcn", settings.plain_gcn);
   visit("per_label", settings.per_label);
   visit("symmetric_costs", settings.symmetric_costs);
+  visit("has_activities", settings.has_activities);
+  visit("tolerance", settings.tolerance);
 }
 
 // Version 1 kept the SQL arguments `measure`, `method` and `backbone` as they were given.

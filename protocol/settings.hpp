@@ -8,7 +8,7 @@
 // All that a job was asked to do. Jobs store it as JSON, so docs/formats.md describes it.
 namespace ged::job {
 
-enum class Kind { join, score, train, train_costs };
+enum class Kind { join, score, train, train_costs, train_similarity };
 enum class Device { automatic, cpu, cuda, emulated };
 
 // Which pairs ged_score scores.
@@ -50,6 +50,8 @@ struct Settings {
   bool plain_gcn = false;
   bool per_label = false;
   bool symmetric_costs = false;
+  bool has_activities = false;  // and not classes
+  double tolerance = 0;
 
   InputSize& size_of(Input input) { return inputs[static_cast<size_t>(input)]; }
   const InputSize& size_of(Input input) const { return inputs[static_cast<size_t>(input)]; }

@@ -231,6 +231,15 @@ CREATE OPERATOR <-> (LEFTARG = ged_query, RIGHTARG = graph, FUNCTION = ged_dista
 COMMENT ON OPERATOR <-> (graph, ged_query) IS 'ged_approx or ged_relative, from the query to the graph';
 COMMENT ON OPERATOR <-> (ged_query, graph) IS 'ged_approx or ged_relative, from the query to the graph';
 
+CREATE FUNCTION graph_node_types(g graph, context text)
+  RETURNS TABLE (node integer, type text)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 25;
+COMMENT ON FUNCTION graph_node_types IS 'the type of each node in a context, as node_contexts in costs name it';
+CREATE FUNCTION graph_edge_types(g graph, context text)
+  RETURNS TABLE (source integer, target integer, type text)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 25;
+COMMENT ON FUNCTION graph_edge_types IS 'the type of each edge in a context, as edge_contexts in costs name it';
+
 CREATE FUNCTION ged_reversed_costs(costs jsonb) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION ged_reversed_costs IS 'the costs with deletions and insertions exchanged';
@@ -688,6 +697,12 @@ CREATE FUNCTION ged_train_costs(name text, query text, seed integer DEFAULT 0, p
 REVOKE EXECUTE ON FUNCTION ged_train_costs FROM PUBLIC;
 COMMENT ON FUNCTION ged_train_costs IS 'submits a job that learns edit costs from pairs with target distances';
 
+CREATE FUNCTION ged_train_similarity(name text, query text, tolerance float8 DEFAULT NULL, seed integer DEFAULT 0,
+    device text DEFAULT 'auto', threads integer DEFAULT NULL)
+  RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
+REVOKE EXECUTE ON FUNCTION ged_train_similarity FROM PUBLIC;
+COMMENT ON FUNCTION ged_train_similarity IS 'submits a job that learns costs from graphs with classes or activities';
+
 CREATE FUNCTION ged_costs(name text) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION ged_costs IS 'learned costs, for the costs argument of any function';
@@ -723,6 +738,7 @@ COMMENT ON EXTENSION pg_ged IS NULL;
 -- Shipped models. Those that were trained are in sql/models.
 
 \import_model molecules
+\import_model bioactivity
 
 -- The MCES distance of Kretschmer et al. No relabelling of an atom is worth 1000, so none is made.
 SELECT ged_import_costs('mces', '{

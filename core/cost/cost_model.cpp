@@ -43,6 +43,10 @@ void for_each_cost(const RealCosts& costs, Visit visit) {
       if (given.ins) visit(*given.ins);
       for (const auto& [other, cost] : given.sub) visit(cost);
     }
+    for (const auto& [name, given] : of_kind->contexts) {
+      visit(given.other);
+      for (const auto& [type, weight] : given.types) visit(weight);
+    }
   }
 }
 
@@ -52,6 +56,8 @@ AttributeNames RealCosts::attribute_names() const {
   AttributeNames names;
   for (const auto& [name, weight] : nodes.attributes) names.nodes.push_back(name);
   for (const auto& [name, weight] : edges.attributes) names.edges.push_back(name);
+  for (const auto& [name, given] : nodes.contexts) names.node_contexts.emplace_back(name, Context::Of::nodes);
+  for (const auto& [name, given] : edges.contexts) names.edge_contexts.emplace_back(name, Context::Of::edges);
   return names;
 }
 
@@ -70,7 +76,11 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)), attributes_(gi
   const double largest = checked_largest(given_);
   double smallest = largest;
   for_all([&](double cost) { smallest = std::min(smallest, cost); });
-  const double top = largest == 0 && !attributes_.empty() ? 1 : largest;
+  // A substitution may pay two weights in each context.
+  const double top = largest == 0 && attributes_.has_attributes()
+                         ? 1
+                         : largest * static_cast<double>(1 + 2 * std::max(given_.nodes.contexts.size(),
+                                                                          given_.edges.contexts.size()));
   while (decimals_ < kMostDecimals && top * power_of_ten(decimals_ + 1) <= kMostSteps) ++decimals_;
 
   const double scale = scale_ = power_of_ten(decimals_);
@@ -88,11 +98,13 @@ CostModel::CostModel(RealCosts given) : given_(std::move(given)), attributes_(gi
   Cost divisor = 0;
   for_all([&](double cost) { divisor = std::gcd(divisor, to_steps(cost)); });
   step_ = std::max<Cost>(divisor, 1);
-  if (!attributes_.empty()) refine_unit_for_attributes(largest);
+  if (attributes_.has_attributes()) refine_unit_for_attributes(largest);
 
   const auto to_units = [&](double cost) { return to_steps(cost) / step_; };
   nodes_ = convert_each<Cost>(given_.nodes, to_units);
   edges_ = convert_each<Cost>(given_.edges, to_units);
+  node_types_ = weights_of_types(nodes_, attributes_.node_contexts);
+  edge_types_ = weights_of_types(edges_, attributes_.edge_contexts);
   node_classes_ = CostClasses(nodes_, kMostNodeClasses);
   edge_classes_ = CostClasses(edges_, kMostEdgeClasses);
   cheapest_edit_ = to_units(smallest);

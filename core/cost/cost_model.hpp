@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "core/cost/cost_classes.hpp"
+#include "core/cost/type_weights.hpp"
 #include "core/graph/folding.hpp"
 #include "core/interrupt.hpp"
 
@@ -31,11 +32,18 @@ struct EditCosts {
     std::map<std::string, Number, std::less<>> sub;  // listed under both labels
     std::set<std::string, std::less<>> implied;      // those of `sub` that were given only under the other label
   };
+  // An element pays its type's weight when it is deleted or inserted, or mapped to one of another type.
+  struct ForContext {
+    std::map<std::string, Number, std::less<>> types;
+    Number other = 0;
+  };
+
   Number sub = 1;
   Number del = 1;
   Number ins = 1;
   std::map<std::string, ForLabel, std::less<>> labels;
   std::map<std::string, Number, std::less<>> attributes = {};  // their weights
+  std::map<std::string, ForContext, std::less<>> contexts = {};
 };
 
 // All but the weights of attributes.
@@ -52,6 +60,12 @@ EditCosts<To> convert_each(const EditCosts<From>& from, Convert convert) {
       entry.sub.emplace_hint(entry.sub.end(), other, convert(cost));
       if (given.implied.contains(other)) entry.implied.emplace_hint(entry.implied.end(), other);
     }
+  }
+  for (const auto& [name, given] : from.contexts) {
+    auto& entry = to.contexts[name];
+    entry.other = convert(given.other);
+    for (const auto& [type, weight] : given.types)
+      entry.types.emplace_hint(entry.types.end(), type, convert(weight));
   }
   return to;
 }
@@ -81,6 +95,8 @@ class CostModel {
   const AttributeNames& attributes() const { return attributes_; }
   std::span<const double> node_weights() const { return node_weights_; }
   std::span<const double> edge_weights() const { return edge_weights_; }
+  const TypeWeights& node_types() const { return node_types_; }
+  const TypeWeights& edge_types() const { return edge_types_; }
   // Every cost of a label is a multiple of this. It is 1 unless attributes call for a finer unit.
   Cost label_step() const { return label_step_; }
 
@@ -115,6 +131,7 @@ class CostModel {
   CostClasses edge_classes_;
   AttributeNames attributes_;
   std::vector<double> node_weights_, edge_weights_;
+  TypeWeights node_types_, edge_types_;
   Cost label_step_ = 1;
   // The unit is step_ * 10^-decimals_.
   Cost step_ = 1;

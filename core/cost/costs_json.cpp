@@ -11,6 +11,8 @@ namespace {
 // What the keys at each depth name, as in node_labels, Cl, sub, Br.
 enum CostsDepth : size_t { kOfKind = 1, kOfLabel, kOfEdit, kOfOtherLabel };
 
+constexpr size_t kMostContexts = 16;
+
 [[noreturn]] void refuse_costs(const std::string& cause, const char* hint = "") {
   throw Error(ErrorKind::bad_argument, "invalid costs: " + cause, hint);
 }
@@ -65,6 +67,10 @@ void write_costs_of_kind(const EditCosts<double>& costs, const std::string& pref
   into[prefix + "del"] = costs.del;
   into[prefix + "ins"] = costs.ins;
   for (const auto& [name, weight] : costs.attributes) into[prefix + "attributes"][name] = weight;
+  for (const auto& [name, given] : costs.contexts) {
+    nlohmann::json& entry = into[prefix + "contexts"][name] = given.types;
+    entry[kOtherTypes] = given.other;
+  }
   for (const auto& [label, given] : costs.labels) {
     poll();
     nlohmann::json entry;
@@ -82,7 +88,10 @@ void write_costs_of_kind(const EditCosts<double>& costs, const std::string& pref
 
 bool CostsReader::is_among_attributes() const { return !keys_.empty() && keys_[0].ends_with("attributes"); }
 
+bool CostsReader::is_among_contexts() const { return !keys_.empty() && keys_[0].ends_with("contexts"); }
+
 bool CostsReader::expects_number() const {
+  if (is_among_contexts()) return keys_.size() == kOfEdit;
   if (keys_.size() == kOfKind) return !keys_.back().ends_with("labels") && !is_among_attributes();
   if (is_among_attributes()) return true;
   return keys_.size() == kOfEdit ? keys_.back() != "sub" : keys_.size() == kOfOtherLabel;
@@ -91,7 +100,8 @@ bool CostsReader::expects_number() const {
 std::string CostsReader::place() const {
   if (keys_.size() <= kOfKind) return keys_.empty() ? "the argument" : keys_[0];
   if (is_among_attributes()) return "the weight of attribute " + quote(keys_[1]);
-  return (keys_.size() == kOfLabel ? "the entry" : quote(keys_[2])) + " of label " + quote(keys_[1]);
+  return (keys_.size() == kOfLabel ? "the entry" : quote(keys_[2])) +
+         (is_among_contexts() ? " of context " : " of label ") + quote(keys_[1]);
 }
 
 void CostsReader::other_value() const {
@@ -108,13 +118,13 @@ void CostsReader::key(std::string_view name) {
   keys_.back() = name;
   if (keys_.size() == kOfKind) {
     const std::string_view edit = name.starts_with("node_") || name.starts_with("edge_") ? name.substr(5) : "";
-    if (edit == "labels" || edit == "attributes" || is_edit_name(edit)) return;
+    if (edit == "labels" || edit == "attributes" || edit == "contexts" || is_edit_name(edit)) return;
     refuse_costs(
         "unknown key " + quote(name),
         "The keys are node_sub, node_del, node_ins, edge_sub, edge_del, edge_ins, node_labels, edge_labels, "
-        "node_attributes and edge_attributes.");
+        "node_attributes, edge_attributes, node_contexts and edge_contexts.");
   }
-  if (keys_.size() == kOfEdit && !is_edit_name(name)) {
+  if (keys_.size() == kOfEdit && !is_among_contexts() && !is_edit_name(name)) {
     refuse_costs("unknown key " + place(), "A label's keys are del, ins and sub.");
   }
 }
@@ -128,6 +138,11 @@ void CostsReader::number(double cost) {
     (name.ends_with("sub") ? costs.sub : name.ends_with("del") ? costs.del : costs.ins) = cost;
   } else if (is_among_attributes()) {
     costs.attributes[name] = cost;
+  } else if (is_among_contexts()) {
+    EditCosts<double>::ForContext& context = costs.contexts[keys_[1]];
+    (name == kOtherTypes ? context.other : context.types[name]) = cost;
+    if (costs.contexts.size() > kMostContexts)
+      throw Error(ErrorKind::limit_exceeded, "the costs have more than 16 contexts of nodes or of edges");
   } else if (keys_.size() == kOfEdit) {
     (name == "del" ? costs.labels[keys_[1]].del : costs.labels[keys_[1]].ins) = cost;
   } else {

@@ -9,6 +9,9 @@ namespace ged {
 
 inline constexpr size_t kMostCostsJsonBytes = size_t{16} << 20;
 
+// The key for all the types that a context does not list.
+inline constexpr const char* kOtherTypes = "other";
+
 RealCosts read_real_costs_json(std::string_view text);
 inline CostModel read_costs_json(std::string_view text) { return CostModel(read_real_costs_json(text)); }
 
@@ -30,6 +33,7 @@ class CostsReader {
 
  private:
   bool is_among_attributes() const;
+  bool is_among_contexts() const;
   bool expects_number() const;
   std::string place() const;
 

@@ -6,9 +6,20 @@
 
 namespace ged {
 
-void ElementCosts::bind(const EditCosts<Cost>& costs, std::span<const double> weights, const Elements& from,
-                        const Elements& to, bool reversed) {
+void ElementWeights::bind(const TypeWeights& weights, const Elements& elements) {
+  contexts_ = elements.contexts;
+  weights_.clear();
+  for (size_t first = 0; first < elements.types.size(); first += contexts_) {
+    for (size_t context = 0; context < contexts_; ++context)
+      weights_.push_back(weights[context][elements.types[first + context]]);
+  }
+}
+
+void ElementCosts::bind(const EditCosts<Cost>& costs, std::span<const double> weights, const TypeWeights& types,
+                        const Elements& from, const Elements& to, bool reversed) {
   labels_.bind(costs, from.label_names, to.label_names, reversed);
+  from_types_.bind(types, from);
+  to_types_.bind(types, to);
   weights_ = weights;
   from_ = &from;
   to_ = &to;
@@ -16,7 +27,11 @@ void ElementCosts::bind(const EditCosts<Cost>& costs, std::span<const double> we
 
 // Sums, products and square roots are rounded alike on every processor.
 Cost ElementCosts::sub(int element, int image) const {
-  const Cost of_labels = labels_.sub(from_->labels[element], to_->labels[image]);
+  Cost of_labels = labels_.sub(from_->labels[element], to_->labels[image]);
+  for (size_t context = 0; context < from_->contexts; ++context) {
+    const bool differs = from_->types_of(element)[context] != to_->types_of(image)[context];
+    of_labels += differs ? from_types_.of(element)[context] + to_types_.of(image)[context] : 0;
+  }
   if (weights_.empty()) return of_labels;
   double squares = 0;
   double others = 0;
@@ -38,8 +53,8 @@ void check_priced(Cost substitution) {
 }
 
 void PairOfElements::bind(const Folding& from, const Folding& to, const CostModel& costs, bool reversed) {
-  nodes.bind(costs.nodes(), costs.node_weights(), from.nodes, to.nodes, reversed);
-  edges.bind(costs.edges(), costs.edge_weights(), from.edges, to.edges, reversed);
+  nodes.bind(costs.nodes(), costs.node_weights(), costs.node_types(), from.nodes, to.nodes, reversed);
+  edges.bind(costs.edges(), costs.edge_weights(), costs.edge_types(), from.edges, to.edges, reversed);
   edges_can_match = from.directed == to.directed;
 }
 

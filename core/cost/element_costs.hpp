@@ -1,17 +1,32 @@
 #pragma once
 
+#include <numeric>
+
 #include "core/cost/problem.hpp"
 
 namespace ged {
 
+// The weights of the types of one graph's nodes or edges.
+class ElementWeights {
+ public:
+  void bind(const TypeWeights& weights, const Elements& elements);
+
+  std::span<const Cost> of(int element) const { return {weights_.data() + element * contexts_, contexts_}; }
+  Cost total_of(int element) const { return std::reduce(of(element).begin(), of(element).end()); }
+
+ private:
+  std::vector<Cost> weights_;  // as Elements::types
+  size_t contexts_ = 0;
+};
+
 // A cost model resolved against the nodes of two graphs as they were given, or against their edges.
 class ElementCosts {
  public:
-  void bind(const EditCosts<Cost>& costs, std::span<const double> weights, const Elements& from, const Elements& to,
-            bool reversed);
+  void bind(const EditCosts<Cost>& costs, std::span<const double> weights, const TypeWeights& types,
+            const Elements& from, const Elements& to, bool reversed);
 
-  Cost del(int element) const { return labels_.del(from_->labels[element]); }
-  Cost ins(int image) const { return labels_.ins(to_->labels[image]); }
+  Cost del(int element) const { return labels_.del(from_->labels[element]) + from_types_.total_of(element); }
+  Cost ins(int image) const { return labels_.ins(to_->labels[image]) + to_types_.total_of(image); }
   // At most kDearestSubstitution.
   Cost sub(int element, int image) const;
   bool have_one_label(int element, int image) const {
@@ -20,6 +35,7 @@ class ElementCosts {
 
  private:
   LabelCosts labels_;
+  ElementWeights from_types_, to_types_;
   std::span<const double> weights_;
   const Elements* from_ = nullptr;
   const Elements* to_ = nullptr;

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/bound/context_bound.hpp"
 #include "core/cost/element_costs.hpp"
 #include "core/interrupt.hpp"
 
@@ -181,7 +182,7 @@ void Problem::bind_folded(bool reversed) {
   folded_->edges = FoldedCosts::of_edges(folded_->elements, from, to);
   nodes.bind(folded_->nodes, rows->node_names, columns->node_names);
   edges.bind(folded_->edges, rows->edge_names, columns->edge_names);
-  prices_attributes = !costs->attributes().empty();
+  prices_attributes = costs->attributes().has_attributes();
   step = edges.common_step(nodes.common_step(step));
 }
 
@@ -285,7 +286,9 @@ void Problem::drop_losing_pairs(Mapping& mapping) const {
 Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs) {
   Problem problem;
   problem.bind(a, b, costs);
-  return problem.rebuild_cost;
+  ContextBound contexts;
+  contexts.build(a, costs);
+  return problem.rebuild_cost + contexts.compare(b).rebuild_cost;
 }
 
 void invert(const Mapping& mapping, int size, Mapping& inverse) {

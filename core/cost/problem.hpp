@@ -85,8 +85,8 @@ class LabelCosts {
 // what a mapping saves over deleting one graph and inserting the other.
 //
 // Graphs that need folding must be folded for the costs' attributes before they are searched. Bound as they were
-// given, they count as undirected multigraphs without attributes: that leaves rebuild_cost right, and bounds that
-// count labels and degrees valid.
+// given, they count as undirected multigraphs without attributes or contexts: that leaves bounds that count labels
+// and degrees valid, and rebuild_cost right but for the weights of contexts.
 struct Problem {
   const Graph* rows = nullptr;
   const Graph* columns = nullptr;

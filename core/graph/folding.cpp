@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/graph/annotations.hpp"
+#include "core/random.hpp"
 
 namespace ged {
 namespace {
@@ -43,6 +44,15 @@ void take_wanted(std::string_view& in, const std::vector<std::string>& wanted, E
   });
 }
 
+void take_types(Typer& typer, const std::vector<Context>& contexts, Elements& elements) {
+  elements.contexts = contexts.size();
+  elements.types.resize(elements.labels.size() * contexts.size());
+  for (size_t number = 0; number < contexts.size(); ++number) {
+    for (size_t element = 0; const Type type : typer.types_in(contexts[number]))
+      elements.types[element++ * contexts.size() + number] = type;
+  }
+}
+
 // Names the combinations of parts that a graph has, and numbers the distinct ones in the order of their names.
 class FoldedLabels {
  public:
@@ -69,6 +79,12 @@ class FoldedLabels {
         put_count(names_, 2 * attribute.name + part);
         names_ += elements_[part]->value_of(attribute);
       }
+    }
+    for (int part = 0; part < 2; ++part) {
+      if (parts[part] == kNone || elements_[part]->contexts == 0) continue;
+      Type all = 0;
+      for (const Type type : elements_[part]->types_of(parts[part])) all = mix(all + type);
+      names_.append(1, kAttributesMark).append(reinterpret_cast<const char*>(&all), sizeof all);
     }
     entries_.push_back({start, names_.size() - start, parts, count_of(entries_)});
   }
@@ -173,10 +189,14 @@ void Folding::take_elements(const Graph& graph, const AttributeNames& attributes
   edges.label_names = graph.edge_names;
   edges.labels.resize(graph.edges.size());
   std::ranges::transform(graph.edges, edges.labels.begin(), &Edge::label);
-  std::string_view in = attributes.empty() ? std::string_view() : graph.annotations;
+  std::string_view in = attributes.has_attributes() ? graph.annotations : std::string_view();
   take_wanted(in, attributes.nodes, nodes);
   if (attributes.edges.empty()) in = {};
   take_wanted(in, attributes.edges, edges);
+  thread_local Typer typer;
+  if (attributes.has_contexts()) typer.start(graph);
+  take_types(typer, attributes.node_contexts, nodes);
+  take_types(typer, attributes.edge_contexts, edges);
 }
 
 const Folding& folding_of(const Graph& graph, Folding& spare) {
@@ -193,7 +213,7 @@ const Folding& folding_of(const Graph& graph, Folding& spare) {
 }
 
 bool needs_folding(const Graph& graph, const AttributeNames& attributes) {
-  bool needs = !graph.is_simple();
+  bool needs = !graph.is_simple() || attributes.has_contexts();
   if (needs || attributes.empty()) return needs;
   std::string_view in = graph.annotations;
   for (const auto& part :

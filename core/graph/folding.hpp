@@ -4,19 +4,25 @@
 #include <array>
 #include <optional>
 
-#include "core/graph/graph.hpp"
+#include "core/graph/context.hpp"
 
 // Searches know only simple graphs with labels. Folding gives them any other graph in that form, with the same
 // nodes: a node's label then also stands for its loop, an edge's for both arcs between its ends, and each for the
-// attributes that matter. Whatever else costs are to depend on belongs in Elements too.
+// attributes and the contexts that matter.
 namespace ged {
 
-// The attributes that matter, each list in byte order.
+// The attributes that matter, and the contexts, which are as attributes that a graph derives. Each list is in byte
+// order.
 struct AttributeNames {
   std::vector<std::string> nodes;
   std::vector<std::string> edges;
 
-  bool empty() const { return nodes.empty() && edges.empty(); }
+  std::vector<Context> node_contexts = {};
+  std::vector<Context> edge_contexts = {};
+
+  bool has_attributes() const { return !nodes.empty() || !edges.empty(); }
+  bool has_contexts() const { return !node_contexts.empty() || !edge_contexts.empty(); }
+  bool empty() const { return !has_attributes() && !has_contexts(); }
   bool operator==(const AttributeNames&) const = default;
 };
 
@@ -38,10 +44,13 @@ struct Elements {
   std::vector<Attribute> attributes;  // by element, then by name
   std::vector<int> first_attribute;
   std::string values;
+  std::vector<Type> types;  // by element, then by context
+  size_t contexts = 0;
 
   std::span<const Attribute> attributes_of(int element) const {
     return {attributes.data() + first_attribute[element], attributes.data() + first_attribute[element + 1]};
   }
+  std::span<const Type> types_of(int element) const { return {types.data() + element * contexts, contexts}; }
   std::string_view value_of(const Attribute& attribute) const {
     return {values.data() + attribute.start, attribute.size};
   }
@@ -90,7 +99,7 @@ struct Folding {
 // The graph's own. One that needed no folding gets `spare`, filled so that it can be compared with one that did.
 const Folding& folding_of(const Graph& graph, Folding& spare);
 
-// Whether the graph has direction, a loop, or any of the attributes.
+// Whether the graph has direction, a loop or any of the attributes, or there are contexts.
 bool needs_folding(const Graph& graph, const AttributeNames& attributes);
 
 // Labels that stand for the same things have the same name in any two graphs folded for the same attributes,

@@ -19,6 +19,7 @@ void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direct
   query_ = &query;
   measure_ = measure;
   from_query_ = direction == Direction::from_query;
+  contexts_.build(query.graph(), *measure.costs);
   branches_.build(query.graph(), *measure.costs, !from_query_);
 }
 
@@ -34,24 +35,28 @@ double Cascade::bound_for_sizes(int least, int most) const {
   return measure_.value_of(summaries_.for_size(nearest), summaries_.most_rebuild_cost(nearest));
 }
 
-Cost Cascade::rebuild_cost(const Graph& row) {
+Cost Cascade::rebuild_cost(const Graph& row, ContextBound::Result of_contexts) {
   if (!measure_.relative) return 0;
   if (measure_.costs->is_uniform()) return size_of(row) + size_of(query_->graph());
   problem_.bind(row, query_->graph(), *measure_.costs, from_query_);
-  return problem_.rebuild_cost;
+  return problem_.rebuild_cost + of_contexts.rebuild_cost;
 }
 
 void Cascade::screen(const Graph& row, double limit, int stages, Screening& screening) {
   const auto is_open = [&] { return screening.stage < stages && screening.lower <= limit; };
   if (!is_open()) return;
-  const Cost rebuild = rebuild_cost(row);
+  const ContextBound::Result of_contexts = contexts_.compare(row);
+  const Cost rebuild = rebuild_cost(row, of_contexts);
+  // Where this is enough, the rest of the stage waits for a higher limit.
+  screening.lower = std::max(screening.lower, measure_.value_of(of_contexts.lower, rebuild));
+  if (!is_open()) return;
   const auto finish_stage = [&](Cost lower) {
     screening = {std::max(screening.lower, measure_.value_of(std::max<Cost>(0, lower), rebuild)),
                  screening.stage + 1};
   };
 
   const std::optional<Cost> by_branches = screening.stage == 0 ? branches_.lower_bound(row) : std::nullopt;
-  if (by_branches) finish_stage(*by_branches);
+  if (by_branches) finish_stage(*by_branches + of_contexts.lower);
   if (!is_open()) return;
   // The bounds so far hold for graphs as they were given, whatever their directions, loops and attributes.
   const AttributeNames& attributes = measure_.costs->attributes();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bound/branch_filter.hpp"
+#include "core/bound/context_bound.hpp"
 #include "core/bound/summary_bound.hpp"
 #include "core/search/solver.hpp"
 
@@ -21,7 +22,7 @@ class Cascade {
  public:
   enum class Direction { from_query, to_query };
 
-  // Stage 0 assigns branches or counts labels, and each later one runs a longer relaxation.
+  // Stage 0 counts the types of contexts and assigns branches, and each later one runs a longer relaxation.
   static constexpr int kStages = 4;
   // An exact search starts with a relaxation as long as the last stage's.
   static constexpr int kStagesBeforeExactSearch = 3;
@@ -71,7 +72,8 @@ class Cascade {
 
  private:
   // 0 if the measure has no use for it.
-  Cost rebuild_cost(const Graph& row);
+  Cost rebuild_cost(const Graph& row) { return measure_.relative ? rebuild_cost(row, contexts_.compare(row)) : 0; }
+  Cost rebuild_cost(const Graph& row, ContextBound::Result of_contexts);
   void cap_dear_costs(Cost limit);
 
   PreparedGraph* query_ = nullptr;
@@ -80,6 +82,7 @@ class Cascade {
 
   SummaryBound summaries_;
   Sketch sketch_{};
+  ContextBound contexts_;
   BranchFilter branches_;
   Graph folded_row_;
   Problem problem_;  // the columns are the query, so that its layout serves every row

@@ -7,7 +7,9 @@ namespace ged {
 CostVector::CostVector(const RealCosts& costs)
     : node_slots_(assign_slots(costs.nodes)),
       edge_slots_(assign_slots(costs.edges)),
-      attributes_(costs.attribute_names()) {
+      attributes_(costs.attribute_names()),
+      node_type_slots_(weights_of_types(node_slots_, attributes_.node_contexts)),
+      edge_type_slots_(weights_of_types(edge_slots_, attributes_.edge_contexts)) {
   checked_largest(costs);
 }
 

@@ -21,6 +21,8 @@ class CostVector {
   const EditCosts<Cost>& edge_slots() const { return edge_slots_; }
 
   const AttributeNames& attributes() const { return attributes_; }
+  const TypeWeights& node_type_slots() const { return node_type_slots_; }
+  const TypeWeights& edge_type_slots() const { return edge_type_slots_; }
 
   std::span<const double> values() const { return values_; }
   std::span<double> values() { return values_; }
@@ -35,6 +37,8 @@ class CostVector {
   EditCosts<Cost> node_slots_;
   EditCosts<Cost> edge_slots_;
   AttributeNames attributes_;
+  TypeWeights node_type_slots_;
+  TypeWeights edge_type_slots_;
 };
 
 }  // namespace ged

@@ -17,8 +17,8 @@ class FoldedSlots {
       : values_(costs.values()),
         from_(folding_of(rows, plain_)),
         to_(folding_of(columns, plain_)),
-        nodes_(costs.node_slots(), from_.nodes, to_.nodes, reversed),
-        edges_(costs.edge_slots(), from_.edges, to_.edges, reversed) {}
+        nodes_(costs.node_slots(), costs.node_type_slots(), from_.nodes, to_.nodes, reversed),
+        edges_(costs.edge_slots(), costs.edge_type_slots(), from_.edges, to_.edges, reversed) {}
 
   template <class Pay>
   void edit_node(int from, int to, Pay pay) const {
@@ -42,16 +42,20 @@ class FoldedSlots {
   static constexpr double kLargestNorm = 1e15;
 
   struct ElementSlots {
-    ElementSlots(const EditCosts<Cost>& slots, const Elements& of_rows, const Elements& of_columns, bool reversed)
+    ElementSlots(const EditCosts<Cost>& slots, const TypeWeights& types, const Elements& of_rows,
+                 const Elements& of_columns, bool reversed)
         : from(of_rows),
           to(of_columns),
           first_weight(slots.attributes.empty() ? 0 : slots.attributes.begin()->second) {
       labels.bind(slots, from.label_names, to.label_names, reversed);
+      from_types.bind(types, from);
+      to_types.bind(types, to);
     }
     const Elements& from;
     const Elements& to;
     Cost first_weight;
     LabelCosts labels;
+    ElementWeights from_types, to_types;
   };
 
   static Folding::Parts parts_of(const std::vector<Folding::Parts>& parts, int label) {
@@ -60,8 +64,14 @@ class FoldedSlots {
 
   template <class Pay>
   static void rebuild(const ElementSlots& slots, int element, int image, Pay pay) {
-    if (element != kNone) pay(slots.labels.del(slots.from.labels[element]), 1);
-    if (image != kNone) pay(slots.labels.ins(slots.to.labels[image]), 1);
+    if (element != kNone) {
+      pay(slots.labels.del(slots.from.labels[element]), 1);
+      for (const Cost slot : slots.from_types.of(element)) pay(slot, 1);
+    }
+    if (image != kNone) {
+      pay(slots.labels.ins(slots.to.labels[image]), 1);
+      for (const Cost slot : slots.to_types.of(image)) pay(slot, 1);
+    }
   }
 
   // False, with nothing paid, if the attributes are too far apart.
@@ -78,6 +88,11 @@ class FoldedSlots {
     const double norm = std::sqrt(squares);
     if (norm > kLargestNorm) return false;
     pay(slots.labels.sub(slots.from.labels[element], slots.to.labels[image]), 1);
+    for (size_t context = 0; context < slots.from.contexts; ++context) {
+      if (slots.from.types_of(element)[context] == slots.to.types_of(image)[context]) continue;
+      pay(slots.from_types.of(element)[context], 1);
+      pay(slots.to_types.of(image)[context], 1);
+    }
     // At a norm of 0 the derivative is that for a rising weight.
     for_each_difference(
         slots.from, element, slots.to, image,

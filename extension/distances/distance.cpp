@@ -17,7 +17,8 @@ std::optional<double> value_up_to(const Pair& pair, double cutoff) {
     if (cascade.refutes(row.graph(), cutoff)) return std::nullopt;
     if (pair.measure.method == ged::Method::exact) return cascade.solve_up_to(*pair.solver(), row, cutoff);
   }
-  const ged::Cost rebuild_cost = pair.measure.relative ? pair.problem().rebuild_cost : 0;
+  const ged::Cost rebuild_cost =
+      pair.measure.relative ? ged::rebuild_cost(pair.a.graph(), pair.b.graph(), pair.costs) : 0;
   return pair.measure.value_of(solve(pair, *pair.solver()).upper, rebuild_cost);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/cost/costs_json.hpp"
 #include "extension/distances/pair_call.hpp"
 
 using namespace pg_ged;
@@ -37,15 +38,17 @@ class GradientWriter {
 
   Datum write(const ged::CostVector& costs) {
     pushJsonbValue(&state_, WJB_BEGIN_OBJECT, nullptr);
-    add_kind(costs.edge_slots(), {"edge_del", "edge_ins", "edge_sub", "edge_labels", "edge_attributes"});
-    add_kind(costs.node_slots(), {"node_del", "node_ins", "node_sub", "node_labels", "node_attributes"});
+    add_kind(costs.edge_slots(),
+             {"edge_del", "edge_ins", "edge_sub", "edge_labels", "edge_attributes", "edge_contexts"});
+    add_kind(costs.node_slots(),
+             {"node_del", "node_ins", "node_sub", "node_labels", "node_attributes", "node_contexts"});
     return JsonbPGetDatum(JsonbValueToJsonb(close()));
   }
 
  private:
   using Slots = ged::EditCosts<ged::Cost>;
 
-  void add_kind(const Slots& slots, const std::array<std::string_view, 5>& keys) {
+  void add_kind(const Slots& slots, const std::array<std::string_view, 6>& keys) {
     add_slope(keys[0], slots.del);
     add_slope(keys[1], slots.ins);
     add_slope(keys[2], slots.sub);
@@ -54,9 +57,21 @@ class GradientWriter {
       for (const auto& [name, slot] : slots.attributes) add_slope(in_database_encoding(name), slot);
       close();
     }
+    if (!slots.contexts.empty()) {
+      open(keys[5]);
+      for (const auto& [name, entry] : slots.contexts) add_context(name, entry);
+      close();
+    }
     if (slots.labels.empty()) return;
     open(keys[3]);
     for (const auto& [label, entry] : slots.labels) add_label(label, entry);
+    close();
+  }
+
+  void add_context(std::string_view name, const Slots::ForContext& entry) {
+    open(name);
+    add_slope(ged::kOtherTypes, entry.other);
+    for (const auto& [type, slot] : entry.types) add_slope(in_database_encoding(type), slot);
     close();
   }
 

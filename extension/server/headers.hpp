@@ -28,6 +28,7 @@ extern "C" {
 #include "access/genam.h"
 #include "access/generic_xlog.h"
 #include "access/htup_details.h"
+#include "access/parallel.h"
 #include "access/reloptions.h"
 #include "access/relscan.h"
 #include "access/table.h"

@@ -44,7 +44,7 @@ std::string_view reason_against_gpu(const Job& job, const Measure& measure) {
   if (!is_join && measure.method != Method::automatic) return "no kernel computes this measure";
   if (measure.effort > kDefaultEffort) return "the GPU's search has no effort above 1";
   const gpu::ScaledCosts costs(*measure.costs);
-  if (!costs.model().attributes().empty()) return "the GPU does not price attributes";
+  if (!costs.model().attributes().empty()) return "the GPU does not price attributes or contexts";
   if (!costs.fits()) return "the costs name too many labels for the GPU";
   // A join can still use the filter.
   return is_join || costs.suits_search() ? "" : kCostsTooFarApart;

@@ -190,6 +190,15 @@ CREATE OPERATOR <-> (LEFTARG = ged_query, RIGHTARG = graph, FUNCTION = ged_dista
 COMMENT ON OPERATOR <-> (graph, ged_query) IS 'ged_approx or ged_relative, from the query to the graph';
 COMMENT ON OPERATOR <-> (ged_query, graph) IS 'ged_approx or ged_relative, from the query to the graph';
 
+CREATE FUNCTION graph_node_types(g graph, context text)
+  RETURNS TABLE (node integer, type text)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 25;
+COMMENT ON FUNCTION graph_node_types IS 'the type of each node in a context, as node_contexts in costs name it';
+CREATE FUNCTION graph_edge_types(g graph, context text)
+  RETURNS TABLE (source integer, target integer, type text)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 25;
+COMMENT ON FUNCTION graph_edge_types IS 'the type of each edge in a context, as edge_contexts in costs name it';
+
 CREATE FUNCTION ged_reversed_costs(costs jsonb) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION ged_reversed_costs IS 'the costs with deletions and insertions exchanged';
@@ -256,6 +265,12 @@ COMMENT ON FUNCTION ged_check_model_row IS 'internal: checks and stores the mode
 CREATE TRIGGER check_row BEFORE INSERT OR UPDATE OR DELETE ON ged_model_store
   FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
 ALTER TABLE ged_model_store ENABLE ALWAYS TRIGGER check_row;
+
+CREATE FUNCTION ged_train_similarity(name text, query text, tolerance float8 DEFAULT NULL, seed integer DEFAULT 0,
+    device text DEFAULT 'auto', threads integer DEFAULT NULL)
+  RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
+REVOKE EXECUTE ON FUNCTION ged_train_similarity FROM PUBLIC;
+COMMENT ON FUNCTION ged_train_similarity IS 'submits a job that learns costs from graphs with classes or activities';
 
 CREATE FUNCTION ged_import_costs(name text, costs jsonb) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE COST 10000;
@@ -355,6 +370,8 @@ GRANT INSERT ON ged_model_store TO pg_database_owner;
 COMMENT ON EXTENSION pg_ged IS NULL;
 
 -- Shipped models
+
+\import_model bioactivity
 
 -- The MCES distance of Kretschmer et al. No relabelling of an atom is worth 1000, so none is made.
 SELECT ged_import_costs('mces', '{
