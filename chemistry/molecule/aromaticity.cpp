@@ -2,11 +2,11 @@
 
 #include <GraphMol/GraphMol.h>
 #include <GraphMol/MolOps.h>
-#include <GraphMol/new_canon.h>
 
 #include <algorithm>
 #include <optional>
 
+#include "chemistry/molecule/canonical_ranks.hpp"
 #include "chemistry/molecule/cleanup.hpp"
 
 namespace ged {

@@ -1,10 +1,10 @@
 #include <GraphMol/MolOps.h>
-#include <GraphMol/new_canon.h>
 
 #include <set>
 #include <span>
 
 #include "chemistry/interface.hpp"
+#include "chemistry/molecule/canonical_ranks.hpp"
 #include "chemistry/molecule/cleanup.hpp"
 #include "chemistry/molecule/conversion.hpp"
 #include "chemistry/molecule/elements.hpp"

@@ -1,8 +1,8 @@
 #include <GraphMol/MolOps.h>
 #include <GraphMol/MolStandardize/Tautomer.h>
-#include <GraphMol/new_canon.h>
 
 #include "chemistry/interface.hpp"
+#include "chemistry/molecule/canonical_ranks.hpp"
 #include "chemistry/molecule/cleanup.hpp"
 #include "chemistry/molecule/conversion.hpp"
 #include "chemistry/molecule/elements.hpp"

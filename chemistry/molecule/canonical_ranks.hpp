@@ -1,0 +1,4 @@
+#pragma once
+
+// RDKit::Canon::rankMolAtoms. Its header has no include guard.
+#include <GraphMol/new_canon.h>
