@@ -194,4 +194,12 @@ Graph canonical_form(const Graph& graph) {
   return builder.finish();
 }
 
+bool are_isomorphic(const Graph& a, const Graph& b) {
+  Graph canonical_a;
+  Graph canonical_b;
+  renumber(a, Canoniser(a).order(), canonical_a);
+  renumber(b, Canoniser(b).order(), canonical_b);
+  return std::is_eq(compare(canonical_a, canonical_b));
+}
+
 }  // namespace ged

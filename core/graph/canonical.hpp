@@ -8,4 +8,7 @@ namespace ged {
 // and attributes. It loses its names, and the attributes of the whole.
 Graph canonical_form(const Graph& graph);
 
+// For graphs that are ready to be searched: by their labels alone, with whatever is folded into those.
+bool are_isomorphic(const Graph& a, const Graph& b);
+
 }  // namespace ged

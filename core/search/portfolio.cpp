@@ -7,6 +7,7 @@
 #include "core/bound/schedules.hpp"
 #include "core/search/plain_search.hpp"
 #include "core/search/profile_matching.hpp"
+#include "core/search/refine_and_extend.hpp"
 #include "core/search/seed_and_extend.hpp"
 #include "core/search/small_search.hpp"
 
@@ -85,6 +86,9 @@ void Portfolio::try_first_guesses() {
     progress_->offer(from_seeds);
   }
   const Graph& rows = rows_->graph();
+  const bool may_be_near = progress_->lower <= progress_->problem->rebuild_cost / 12;
+  if (!progress_->is_settled() && may_be_near && is_mesh_like(rows) && is_mesh_like(columns_->graph()))
+    refine_and_extend(*progress_);
   if (!progress_->is_settled() && rows.node_count() > kSmallGraph && progress_->problem->prices_attributes) {
     Mapping from_nodes = match_by_node_gains(*progress_->problem);
     progress_->offer(from_nodes);

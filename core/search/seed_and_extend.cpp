@@ -6,9 +6,9 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "core/graph/folding.hpp"
 #include "core/interrupt.hpp"
 #include "core/random.hpp"
+#include "core/search/rooted_views.hpp"
 
 namespace ged {
 namespace {
@@ -19,16 +19,13 @@ constexpr int kRadii = 12;
 using Views = std::array<uint64_t, kRadii>;
 
 std::vector<Views> views_of(const Graph& graph) {
-  std::vector<uint64_t> edge_keys(graph.edge_names.size());
-  for (int label = 0; label < count_of(edge_keys); ++label) {
-    poll();
-    edge_keys[label] = hash_text(without_attributes(graph.edge_names[label]));
-  }
+  const std::vector<uint64_t> node_keys = keys_of(graph.node_names);
+  const std::vector<uint64_t> edge_keys = keys_of(graph.edge_names);
   std::vector<Views> views(graph.node_count());
   for (int radius = 0; radius < kRadii; ++radius) {
     for (int node = 0; node < graph.node_count(); ++node) {
       poll();
-      uint64_t sum = radius == 0 ? hash_text(without_attributes(graph.name_of(node))) : views[node][radius - 1];
+      uint64_t sum = radius == 0 ? node_keys[graph.labels[node]] : views[node][radius - 1];
       if (radius > 0) {
         for (const Arc& arc : graph.arcs_of(node)) sum += mix(views[arc.to][radius - 1] + edge_keys[arc.label]);
       }

@@ -1,6 +1,7 @@
 #include "core/search/solver.hpp"
 
 #include "core/bound/branch.hpp"
+#include "core/search/isomorphism.hpp"
 
 namespace ged {
 namespace {
@@ -89,6 +90,7 @@ const Solution& Solver::soft(PreparedGraph& a, PreparedGraph& b, const CostModel
 bool Solver::within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
   pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
   if (problem_.rebuild_cost <= limit) return true;
+  if (const auto known = is_within_by_isomorphism(problem_, a.graph(), b.graph(), limit)) return *known;
   progress_.upper = limit + 1;
   progress_.good_enough = limit;
   searches_.run(progress_, *rows_, *columns_, costs.small_cost(), Portfolio::kUntilSettled);
@@ -97,6 +99,8 @@ bool Solver::within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, 
 
 std::optional<Cost> Solver::exact_up_to(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit) {
   pose(a, b, costs, gains_from_order(a) || gains_from_order(b));
+  if (const auto known = is_within_by_isomorphism(problem_, a.graph(), b.graph(), limit))
+    return *known ? std::optional<Cost>(0) : std::nullopt;
   progress_.upper = std::min(limit + 1, problem_.rebuild_cost);
   searches_.run(progress_, *rows_, *columns_, costs.small_cost(), Portfolio::kUntilSettled);
   return progress_.upper <= limit ? std::optional(progress_.upper) : std::nullopt;
