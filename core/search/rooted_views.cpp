@@ -17,8 +17,12 @@ constexpr int kMostLookalikes = 8;
 struct RootedView {
   uint64_t hash;
   int root;
-  auto operator<=>(const RootedView&) const = default;
 };
+
+std::span<const RootedView> views_with(uint64_t hash, const std::vector<RootedView>& sorted) {
+  return {std::ranges::lower_bound(sorted, hash, {}, &RootedView::hash),
+          std::ranges::upper_bound(sorted, hash, {}, &RootedView::hash)};
+}
 
 // For each radius, sorted, the views of the nodes whose balls reach it.
 std::vector<std::vector<RootedView>> rooted_views_of(const Graph& graph) {
@@ -57,7 +61,7 @@ std::vector<std::vector<RootedView>> rooted_views_of(const Graph& graph) {
     }
     for (const int node : ball) depths[node] = kNone;
   }
-  for (std::vector<RootedView>& at_radius : views) std::ranges::sort(at_radius);
+  for (std::vector<RootedView>& at_radius : views) std::ranges::stable_sort(at_radius, {}, &RootedView::hash);
   return views;
 }
 
@@ -82,11 +86,11 @@ std::vector<Lookalikes> find_lookalikes(const Graph& rows, const Graph& columns)
     for (const auto& [hash, row] : row_views[radius]) {
       poll();
       if (is_found[row]) continue;
-      const auto alike = std::ranges::equal_range(column_views[radius], hash, {}, &RootedView::hash);
+      const auto alike = views_with(hash, column_views[radius]);
       if (alike.empty()) continue;
       is_found[row] = true;
       const int count = count_of(alike);
-      const int rivals = count_of(std::ranges::equal_range(row_views[radius], hash, {}, &RootedView::hash));
+      const int rivals = count_of(views_with(hash, row_views[radius]));
       found.push_back({row, {}, std::max(count, rivals)});
       const int first = random.below(count);
       for (int i = 0; i < std::min(count, kMostLookalikes); ++i)
