@@ -13,7 +13,7 @@ namespace ged {
 namespace {
 
 // In visits to nodes and arcs.
-constexpr int64_t kGrowthWorkPerArc = 4'000;
+constexpr int64_t kGrowthWorkPerArc = 8'000;
 constexpr int64_t kMostGrowthWork = 12'000'000;
 constexpr int kSeedTurns = 16;
 constexpr int kMostRefinements = 10;
