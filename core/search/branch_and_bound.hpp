@@ -15,6 +15,7 @@ struct SearchPlan {
   Schedule branch;
   int beam_width;
   int noise = 0;  // in the choice of the row to branch on; a step in degree counts 30
+  bool must_prove = false;
 };
 
 // Depth-first search that fixes or forbids one pair at a time. Each node tightens the relaxation, drops the
@@ -28,10 +29,6 @@ class BranchAndBound {
   void run(const SearchPlan& plan);
 
   Cost resolution() const { return relaxation_.resolution(); }
-  // Under rounded gains the beam may merge away the best mapping, so running out of nodes proves nothing. Gains
-  // from attributes are nearly always rounded, and seldom tie, so there it keeps both states unless one is surely
-  // better.
-  bool can_prove() const { return resolution() == 1 || progress_->problem->prices_attributes; }
 
  private:
   struct Pair {
@@ -43,6 +40,10 @@ class BranchAndBound {
     Lane gain;
   };
   enum class Verdict { exhausted, open, paused };
+
+  // Under rounded gains the beam may merge away the best mapping, so running out of nodes proves nothing, unless it
+  // keeps both states where neither is surely better. That narrows it; but gains from attributes seldom tie.
+  bool can_prove() const { return resolution() == 1 || plan_->must_prove || progress_->problem->prices_attributes; }
 
   bool explore(int depth);
   Verdict evaluate(int depth, bool is_root);

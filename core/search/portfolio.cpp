@@ -149,19 +149,20 @@ void Portfolio::branch(int round) {
   const bool is_final = until_settled_ && round >= kLastRestart;
   const int64_t work = relaxation_leads_ ? grown(branching_work_, round) : grown(annealing_work_, round) / 2;
   const bool is_affordable = relaxation_leads_ || is_final || (round > 0 && 4 * work >= branching_work_);
-  const SearchPlan plan = plan_for(relaxation_leads_ ? round : round / 2, columns_->graph());
+  SearchPlan plan = plan_for(relaxation_leads_ ? round : round / 2, columns_->graph());
+  plan.must_prove = until_settled_;
 
   bool needs_wide = false;
   if (narrow_fits_ && is_affordable && allow(work)) {
     if (!std::exchange(narrow_is_bound_, true)) narrow_.bind(*progress_, *rows_, *columns_);
-    // Rounded gains still find good mappings, unless rounding hides a whole cost; they prove little.
+    // Rounded gains serve unless rounding hides a whole cost. Where they leave many ties, wide lanes end a proof
+    // sooner.
     const Cost resolution = narrow_.resolution();
-    needs_wide =
-        resolution > 1 && (round > 0 || (until_settled_ && !narrow_.can_prove()) || 4 * resolution > small_cost_);
+    needs_wide = resolution > 1 && (round > (until_settled_ ? kLastRestart : 0) || 4 * resolution > small_cost_);
     const int64_t share = needs_wide ? work / 2 : work;
     const bool dives = relaxation_leads_ && !until_settled_ && round >= 2;
     if (dives) dive(share / 2);
-    if (allow(is_final && !needs_wide ? kUnlimited : dives ? share / 2 : share)) narrow_.run(plan);
+    if (allow(is_final && resolution == 1 ? kUnlimited : dives ? share / 2 : share)) narrow_.run(plan);
   }
   if ((needs_wide || until_settled_) && columns_->graph().node_count() <= kMostSmallSearchNodes) {
     if (allow(until_settled_ ? kUnlimited : work)) small_search(*progress_, *columns_);

@@ -94,6 +94,24 @@ TEST(SpreadCosts, SayingNeverTakesLittleMoreWorkThanUnitCosts) {
     EXPECT_LT(done, 20 * unit_work) << costs.first << ", kind " << costs.second;
 }
 
+TEST(SpreadCosts, ManyDigitsTakeLittleMoreWorkThanFew) {
+  Random random(4);
+  Solver solver;
+  const CostModel rounded = read_costs_json(R"({"node_sub": 1.25, "edge_sub": 0.75})");
+  const CostModel fine = read_costs_json(R"({"node_sub": 1.234567, "edge_sub": 0.765432})");
+  int64_t rounded_work = 0;
+  int64_t fine_work = 0;
+  for (int i = 0; i < 12; ++i) {
+    PreparedGraph a(molecule(random, 18 + i % 5));
+    PreparedGraph b(molecule(random, 20));
+    solver.exact(a, b, rounded);
+    rounded_work += solver.work();
+    solver.exact(a, b, fine);
+    fine_work += solver.work();
+  }
+  EXPECT_LT(fine_work, 8 * rounded_work);
+}
+
 TEST(SpreadCosts, SmallDenseGraphsStayQuick) {
   Random random(3);
   Solver solver;
