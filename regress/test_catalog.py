@@ -15,15 +15,19 @@ DESCRIPTIONS = {
     "aggregates": "SELECT aggfnoid, aggtransfn, aggfinalfn FROM pg_aggregate JOIN member ON aggfnoid = objid",
     "types": """SELECT typname, typinput::text, typoutput::text, typreceive::text, typsend::text, typstorage, typcategory,
         typispreferred, typalign FROM pg_type JOIN member ON oid = objid""",
-    "casts": "SELECT castsource::regtype, casttarget::regtype, castfunc::regproc, castcontext FROM pg_cast JOIN member ON oid = objid",
+    "casts": """SELECT castsource::regtype, casttarget::regtype, castfunc::regproc, castcontext
+        FROM pg_cast JOIN member ON oid = objid""",
     "operators": """SELECT oid::regoperator, oprcode, oprcom::regoperator, oprnegate::regoperator, oprrest, oprjoin, oprcanhash,
         oprcanmerge FROM pg_operator JOIN member ON oid = objid""",
     "family operators": """SELECT pg_describe_object('pg_amop'::regclass, oid, 0), amoppurpose
         FROM pg_amop JOIN member ON amopfamily = objid""",
-    "family functions": "SELECT pg_describe_object('pg_amproc'::regclass, oid, 0) FROM pg_amproc JOIN member ON amprocfamily = objid",
-    "relations": """SELECT relname, relkind, relpersistence, relacl::text, reloptions, relrowsecurity, relreplident, pg_get_viewdef(oid)
+    "family functions": """SELECT pg_describe_object('pg_amproc'::regclass, oid, 0)
+        FROM pg_amproc JOIN member ON amprocfamily = objid""",
+    "relations": """SELECT relname, relkind, relpersistence, relacl::text, reloptions, relrowsecurity, relreplident,
+        pg_get_viewdef(oid)
         FROM pg_class JOIN member ON oid = objid""",
-    "columns": """SELECT attrelid::regclass, rank() OVER (PARTITION BY attrelid ORDER BY attnum), attname, atttypid::regtype, attnotnull,
+    "columns": """SELECT attrelid::regclass, rank() OVER (PARTITION BY attrelid ORDER BY attnum), attname, atttypid::regtype,
+        attnotnull,
         attstorage, attidentity, attacl::text, pg_get_expr(adbin, adrelid)
         FROM pg_attribute JOIN pg_class c ON c.oid = attrelid JOIN member ON objid = c.reltype
         LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum) WHERE attnum > 0 AND NOT attisdropped""",
@@ -49,3 +53,16 @@ def test_an_updated_catalog_equals_a_new_one(cluster, db, release):
     assert len(new["functions"]) > 50
     for what in DESCRIPTIONS:
         assert updated[what] == new[what], what
+
+
+def test_views_and_grants_outlive_functions_that_gain_arguments(cluster, db):
+    db.rows("CREATE DATABASE viewed")
+    old = Session(cluster, "viewed")
+    old.rows("""CREATE EXTENSION pg_ged VERSION '0.2.0'; CREATE TABLE staging AS VALUES ('CO');
+                CREATE VIEW atoms AS SELECT n.* FROM staging, graph_nodes(try_graph(column1)) AS n;
+                REVOKE EXECUTE ON FUNCTION graph_from_molblock FROM PUBLIC""")
+    old.rows("ALTER EXTENSION pg_ged UPDATE")
+    assert old.rows("TABLE atoms") == [(0, "C"), (1, "O")]
+    assert not old.value("SELECT has_function_privilege('public', 'graph_from_molblock'::regproc, 'EXECUTE')")
+    kept = old.column("SELECT proname FROM pg_proc WHERE proname LIKE '%_replaced' ORDER BY 1")
+    assert kept == ["graph_nodes_replaced", "try_graph_replaced"]

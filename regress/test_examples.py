@@ -1,4 +1,4 @@
-"""The commands of docs/examples.md print what that page shows."""
+"""The commands of docs/examples.md and docs/measures.md print what those pages show."""
 
 import os
 import re
@@ -18,7 +18,8 @@ def lines_of(text):
 
 
 def test_examples(cluster):
-    sessions = re.findall(r"```console\n(.*?)```", (PROJECT / "docs" / "examples.md").read_text(), re.DOTALL)
+    pages = "".join((PROJECT / "docs" / page).read_text() for page in ("examples.md", "measures.md"))
+    sessions = re.findall(r"```console\n(.*?)```", pages, re.DOTALL)
     path = [str(cluster.installation.path_of("--bindir")), os.path.dirname(sys.executable), os.environ["PATH"]]
     environment = {**cluster.environment, "PATH": os.pathsep.join(path), "PGCLIENTENCODING": "UTF8"}
     assert len(sessions) >= 4

@@ -116,7 +116,8 @@ def test_an_ordinary_role_dumps_models_that_restore_without_it(cluster, db):
     db.rows("DROP ROLE leaver")
     subprocess.run([programs / "pg_restore", "-e", "-d", "reloaded"], input=dump, env=cluster.environment, check=True)
     restored = Session(cluster, "reloaded")
-    assert restored.rows("SELECT name, owner FROM ged_models WHERE kind = 'mata' ORDER BY 1") == [("kept", "leaver"), ("molecules", "postgres")]
+    owners = restored.rows("SELECT name, owner FROM ged_models WHERE kind = 'mata' ORDER BY 1")
+    assert owners == [("kept", "leaver"), ("molecules", "postgres")]
     assert restored.value(PREDICTION, "kept") == source.value(PREDICTION, "kept") != source.value(PREDICTION, "molecules")
 
 

@@ -107,7 +107,8 @@ def test_a_sort_with_a_cutoff(db, oracle, name, form):
     db.rows("SET enable_indexscan = off")
     orders = ("DESC NULLS LAST", "ASC") if name == "similarity" else ("ASC", "DESC")
     words = dict(zip(("order", "opposite"), orders))
-    assert db.rows(form.format(d=(MEASURES | OTHERS)[name][0], t="c", **words)) == oracle.rows(form.format(d=name, t="known", **words))
+    found = db.rows(form.format(d=(MEASURES | OTHERS)[name][0], t="c", **words))
+    assert found == oracle.rows(form.format(d=name, t="known", **words))
 
 
 def test_a_sort_with_a_cutoff_solves_no_distant_pair(db, oracle):

@@ -45,7 +45,8 @@ def test_the_index_and_jobs_equal_a_scan(cluster, db, costs):
     db.rows("DROP TABLE IF EXISTS c, near")
     load_compounds(db, "c", SMALL[:600])
     db.rows("CREATE INDEX c_ged ON c USING ged (g); ANALYZE c")
-    finish(db, f"ged_join('TABLE c LIMIT 4', 'TABLE c', 'near', k => 10, costs => {costs}, relative => true, device => 'emulated')")
+    finish(db, f"ged_join('TABLE c LIMIT 4', 'TABLE c', 'near', k => 10, costs => {costs}, relative => true, "
+               "device => 'emulated')")
     for number, query in enumerate(SMALL[:4], 1):
         search = f"SELECT id, g <-> ged_query(%s, {costs}, relative => true) AS d FROM c ORDER BY d, id LIMIT 10"
         scan = f"SELECT id, ged_relative(%s, g, {costs}, 1 + 0 * id) + 0 AS d FROM c ORDER BY d, id LIMIT 10"
@@ -61,7 +62,8 @@ def assay(db):
     rests = ["".join(parts) for parts in itertools.product(["C", "CCCC", "c1ccccc1", "C1CCCCC1CC", "CC(C)(C)CCCC"], repeat=3)]
     groups = {"Br": 5.0, "N#C": 7.0, "OC(=O)": 9.0}
     db.rows("CREATE TEMP TABLE assay (g graph, name text, potency float8)")
-    db.copy("assay", [(group + rest, group, potency + i % 3 / 10) for group, potency in groups.items() for i, rest in enumerate(rests)])
+    db.copy("assay", [(group + rest, group, potency + i % 3 / 10)
+                      for group, potency in groups.items() for i, rest in enumerate(rests)])
 
 
 @pytest.mark.parametrize("arguments", ["'SELECT g, name FROM assay'", "'SELECT g, potency FROM assay', tolerance => 0.5"])
@@ -77,7 +79,8 @@ def test_learned_costs_rank_like_compounds_first(db, assay, arguments):
 
 def test_the_model_depends_on_neither_order_nor_threads(db, assay):
     for name, order, threads in (("one", "", 1), ("two", "DESC", 2)):
-        finish(db, f"ged_train_similarity('{name}', 'SELECT g, name FROM assay WHERE graph_node_count(g) < 14 ORDER BY g {order}', "
+        finish(db, f"ged_train_similarity('{name}', 'SELECT g, name FROM assay WHERE graph_node_count(g) < 14 "
+                   f"ORDER BY g {order}', "
                    f"threads => {threads})")
     assert db.value("SELECT ged_costs('one') = ged_costs('two')")
 

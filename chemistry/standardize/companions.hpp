@@ -7,14 +7,13 @@
 namespace ged {
 
 inline constexpr std::array kSolvents{
-    "O",        "CO",        "CCO",           "CCCO",        "CC(C)O",     "CCCCO",         "CC(C)(C)O", "OCCO",
-    "CC(O)CO",  "OCC(O)CO",  // water, alcohols
-    "CC(C)=O",  "CCC(C)=O",  "CCOC(C)=O",     "CCOCC",       "COC(C)(C)C", "C1CCOC1",       "C1COCCO1",  // ketones,
-                                                                                                         // esters,
-                                                                                                         // ethers
-    "CC#N",     "CS(C)=O",   "CN(C)C=O",      "CC(=O)N(C)C", "CN1CCCC1=O", "C[N+](=O)[O-]",  // polar aprotic
-    "ClCCl",    "ClC(Cl)Cl", "ClC(Cl)(Cl)Cl", "ClCCCl",                                      // chlorinated
-    "c1ccccc1", "Cc1ccccc1", "CCCCC",         "CCCCCC",      "CCCCCCC",    "C1CCCCC1",       // hydrocarbons
+    "O", "CO", "CCO", "CCCO", "CC(C)O", "CCCCO", "CC(C)(C)O", "OCCO", "CC(O)CO", "OCC(O)CO",  // water, alcohols
+    "CC(C)=O", "CCC(C)=O", "CCOC(C)=O", "CCOCC", "COC(C)(C)C", "C1CCOC1", "C1COCCO1",         // ketones,
+                                                                                              // esters,
+                                                                                              // ethers
+    "CC#N", "CS(C)=O", "CN(C)C=O", "CC(=O)N(C)C", "CN1CCCC1=O", "C[N+](=O)[O-]",              // polar aprotic
+    "ClCCl", "ClC(Cl)Cl", "ClC(Cl)(Cl)Cl", "ClCCCl",                                          // chlorinated
+    "c1ccccc1", "Cc1ccccc1", "CCCCC", "CCCCCC", "CCCCCCC", "C1CCCCC1",                        // hydrocarbons
 };
 
 inline constexpr std::array kCounterIons{

@@ -118,7 +118,8 @@ class TuDataset {
       table->expect_none_or(adjacency_.size(), "edges");
     for (const TuTable* table : {&graph_labels_, &graph_attributes_})
       table->expect_none_or(members_.size(), "graphs");
-    if (adjacency_.size() == 0 && !homes_.empty()) throw Error(ErrorKind::bad_text, "A is empty, so no graph would have an edge");
+    if (adjacency_.size() == 0 && !homes_.empty())
+      throw Error(ErrorKind::bad_text, "A is empty, so no graph would have an edge");
   }
 
   void for_each_record(const TuOptions& options, const TakeRecord& take) const {

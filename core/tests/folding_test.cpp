@@ -223,9 +223,8 @@ TEST(Folding, SearchesAgreeBeyondTheReachOfBruteForce) {
       weak.sweeps = 1;
       BranchAndBound<int16_t> search;
       search.bind(progress, rows, columns);
-      search.run({weak, weak, 1 + i % 40});
-      EXPECT_LE(progress.lower, expected);
-      EXPECT_TRUE(progress.is_settled() || !search.can_prove());
+      search.run({.root = weak, .branch = weak, .beam_width = 1 + i % 40, .must_prove = true});
+      EXPECT_TRUE(progress.is_settled());
     });
     ASSERT_EQ(expected, settle_folded(a, b, model, [](Progress& progress, Operand&, Operand&) {
                 mata::RestrictedSearch search;

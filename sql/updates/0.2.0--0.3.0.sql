@@ -1,5 +1,19 @@
 \echo Use "ALTER EXTENSION pg_ged UPDATE" to load this file. \quit
 
+-- A function cannot gain arguments or columns. So these step aside, are made anew, and are retired at the end.
+DO $$
+DECLARE
+  name text;
+BEGIN
+  FOREACH name IN ARRAY ARRAY[
+    'graph_nodes', 'graph_edges', 'try_graph', 'graph_input_error', 'graph_from_smiles', 'graph_from_molblock',
+    'graphs_from_sdf', 'graphs_from_smi', 'graph_from_json', 'graph_from_graphml', 'graph_from_gxl', 'graph_from_gspan',
+    'graph_from_arrays', 'graphs_from_gspan', 'ged_join', 'ged_score']
+  LOOP
+    EXECUTE pg_catalog.format('ALTER FUNCTION @extschema@.%I RENAME TO %I', name, name || '_replaced');
+  END LOOP;
+END $$;
+
 -- The type
 
 COMMENT ON TYPE graph IS 'a labelled graph, perhaps with directions, names and attributes, written as JSON or SMILES';
@@ -16,7 +30,6 @@ CREATE FUNCTION graph_is_directed(g graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
 COMMENT ON FUNCTION graph_is_directed IS 'whether the edges have directions';
 
-DROP FUNCTION graph_nodes, graph_edges;
 CREATE FUNCTION graph_nodes(g graph)
   RETURNS TABLE (node integer, label text, name text, attributes jsonb)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
@@ -28,7 +41,6 @@ COMMENT ON FUNCTION graph_edges IS 'the edges, with their labels and attributes'
 
 -- Molecules
 
-DROP FUNCTION try_graph, graph_input_error, graph_from_smiles, graph_from_molblock, graphs_from_sdf, graphs_from_smi;
 CREATE FUNCTION try_graph(input text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS graph
@@ -106,7 +118,6 @@ COMMENT ON AGGREGATE graph_grid_svg(graph, text, graph) IS 'a sheet of pictures 
 
 -- Readers
 
-DROP FUNCTION graph_from_json, graph_from_graphml, graph_from_gxl, graph_from_gspan, graph_from_arrays, graphs_from_gspan;
 CREATE FUNCTION graph_from_json(content jsonb, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
@@ -298,10 +309,6 @@ ALTER TABLE ged_job_input ENABLE REPLICA TRIGGER discard_replicated;
 
 -- Joins and scoring
 
--- A function cannot gain arguments, so each is made anew and takes over the grants of the old one.
-ALTER FUNCTION ged_join RENAME TO ged_join_replaced;
-ALTER FUNCTION ged_score RENAME TO ged_score_replaced;
-
 CREATE FUNCTION ged_join(left_query text, right_query text DEFAULT NULL, target text DEFAULT NULL,
     k integer DEFAULT NULL, max_distance float8 DEFAULT NULL, costs jsonb DEFAULT '{}', model text DEFAULT NULL,
     device text DEFAULT 'auto', threads integer DEFAULT NULL, top_k integer DEFAULT 6,
@@ -317,32 +324,6 @@ CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx'
 COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs, or of all pairs, to a new table';
 
 REVOKE EXECUTE ON FUNCTION ged_join, ged_score FROM PUBLIC;
-
--- In the catalog, because a GRANT here would count as part of the extension, and pg_dump would leave it out.
-DO $$
-DECLARE
-  moved record;
-  here oid := (SELECT oid FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database());
-  functions oid := 'pg_catalog.pg_proc'::regclass;
-BEGIN
-  FOR moved IN VALUES ('ged_join_replaced'::regproc::oid, 'ged_join'::regproc::oid),
-                      ('ged_score_replaced'::regproc::oid, 'ged_score'::regproc::oid)
-  LOOP
-    UPDATE pg_catalog.pg_proc SET (proowner, proacl) = (SELECT proowner, proacl FROM pg_catalog.pg_proc WHERE oid = moved.column1)
-    WHERE oid = moved.column2;
-    DELETE FROM pg_catalog.pg_shdepend
-    WHERE (dbid, classid, objid) = (here, functions, moved.column2) AND deptype IN ('a', 'o');
-    INSERT INTO pg_catalog.pg_shdepend
-    SELECT dbid, classid, moved.column2, objsubid, refclassid, refobjid, deptype FROM pg_catalog.pg_shdepend
-    WHERE (dbid, classid, objid) = (here, functions, moved.column1) AND deptype IN ('a', 'o');
-    BEGIN
-      EXECUTE pg_catalog.format('DROP FUNCTION %s', moved.column1::regproc);
-    EXCEPTION WHEN dependent_objects_still_exist THEN
-      -- A view or a BEGIN ATOMIC function is bound to the old one, which still works. It stays as the database's own.
-      EXECUTE pg_catalog.format('ALTER EXTENSION pg_ged DROP FUNCTION %s', moved.column1::regproc);
-    END;
-  END LOOP;
-END $$;
 
 ALTER TABLE ged_job_queue ADD cpu_reason text;
 
@@ -387,3 +368,34 @@ SELECT ged_import_costs('mces', '{
     "dative": {"sub": {"0": 1, "hydrogen": 1, "1": 0, "ar": 0.5, "2": 1, "3": 2, "4": 3}}
   }
 }');
+
+-- Each new function takes over the owner and the grants of the one that it replaces. That is done in the catalog, because
+-- a GRANT here would count as part of the extension, and pg_dump would leave it out.
+DO $$
+DECLARE
+  here oid := (SELECT oid FROM pg_catalog.pg_database WHERE datname = pg_catalog.current_database());
+  functions oid := 'pg_catalog.pg_proc'::regclass;
+  members oid[] := ARRAY(SELECT objid FROM pg_catalog.pg_depend WHERE classid = functions AND deptype = 'e'
+                         AND refobjid = (SELECT oid FROM pg_catalog.pg_extension WHERE extname = 'pg_ged'));
+  pair record;
+BEGIN
+  FOR pair IN
+    SELECT replaced.oid AS replaced, successor.oid AS successor, replaced.proowner, replaced.proacl
+    FROM pg_catalog.pg_proc AS replaced
+    JOIN pg_catalog.pg_proc AS successor ON replaced.proname::text = successor.proname::text || '_replaced'::text
+    WHERE replaced.oid = ANY (members) AND successor.oid = ANY (members)
+  LOOP
+    UPDATE pg_catalog.pg_proc SET proowner = pair.proowner, proacl = pair.proacl WHERE oid = pair.successor;
+    DELETE FROM pg_catalog.pg_shdepend
+    WHERE (dbid, classid, objid) = (here, functions, pair.successor) AND deptype IN ('a', 'o');
+    INSERT INTO pg_catalog.pg_shdepend
+    SELECT dbid, classid, pair.successor, objsubid, refclassid, refobjid, deptype FROM pg_catalog.pg_shdepend
+    WHERE (dbid, classid, objid) = (here, functions, pair.replaced) AND deptype IN ('a', 'o');
+    BEGIN
+      EXECUTE pg_catalog.format('DROP FUNCTION %s', pair.replaced::regprocedure);
+    EXCEPTION WHEN dependent_objects_still_exist THEN
+      -- A view, an index or a function is bound to the old one, which still works. It stays as the database's own.
+      EXECUTE pg_catalog.format('ALTER EXTENSION pg_ged DROP FUNCTION %s', pair.replaced::regprocedure);
+    END;
+  END LOOP;
+END $$;
