@@ -15,6 +15,8 @@ if(RDKIT_INCLUDE_DIR)
   add_rdkit_module(pg_ged_chemistry chemistry)
   file(GLOB transform_sources CONFIGURE_DEPENDS chemistry/transform/*.cpp)
   target_sources(pg_ged_chemistry PRIVATE ${transform_sources})
+  compile_by_folder(ged_molecule)
+  compile_by_folder(pg_ged_chemistry)
   add_rdkit_module(pg_ged_drawing chemistry/drawing RDKitMolDraw2D)
   add_rdkit_module(pg_ged_standardize chemistry/standardize RDKitMolStandardize)
   # The readers' option `parent` needs it.

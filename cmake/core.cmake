@@ -18,10 +18,10 @@ file(GLOB batch_sources CONFIGURE_DEPENDS gpu/host/*.cpp gpu/emulator/*.cpp engi
      engine/training/similarity/*.cpp)
 add_library(ged_batch STATIC ${batch_sources})
 target_link_libraries(ged_batch PUBLIC ged_core)
+compile_by_folder(ged_batch)
 add_library(ged_mock_gpu STATIC EXCLUDE_FROM_ALL gpu/mock/mock_device.cpp)
 target_link_libraries(ged_mock_gpu PUBLIC ged_batch)
 
 if(PG_GED_SANITIZE)
   compile_by_folder(ged_core)
-  compile_by_folder(ged_batch)
 endif()

@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp engine/training/*.cpp gpu/jobs/*.cpp)
 add_library(ged_engine OBJECT ${engine_sources})
 target_link_libraries(ged_engine PUBLIC ged_batch Threads::Threads ${CMAKE_DL_LIBS})
+compile_by_folder(ged_engine)
 
 add_executable(pg_ged_engine)
 target_link_libraries(pg_ged_engine PRIVATE ged_engine ged_cuda)

@@ -34,6 +34,8 @@ if(NOT PG_GED_PGXS)
   target_include_directories(pg_ged SYSTEM PRIVATE ${pg_includedir-server})
   target_compile_definitions(pg_ged PRIVATE PG_GED_SERVER_MODULE)
   target_link_libraries(pg_ged PRIVATE ${CMAKE_DL_LIBS})
+  # The server's headers redefine names that this source's JSON library uses.
+  compile_by_folder(pg_ged ${PROJECT_SOURCE_DIR}/extension/jobs/relay.cpp)
   install(FILES sql/pg_ged.control ${scripts} DESTINATION ${pg_sharedir}/extension)
 endif()
 

@@ -22,11 +22,12 @@ function(refuse_clashing_functions)
 endfunction()
 
 # Headers take most of the time to compile a small source, so this compiles each folder of a target as one file.
-# It is for the core's tests and their sanitized copy. Servers are tested on what is shipped.
+# Further arguments are sources to leave by themselves.
 function(compile_by_folder target)
   get_target_property(sources ${target} SOURCES)
   # Each of these sets the instruction set for the headers after it.
   list(FILTER sources EXCLUDE REGEX "/kernels_[^/]*$")
+  list(REMOVE_ITEM sources ${ARGN})
   refuse_clashing_functions(${sources})
   foreach(source ${sources})
     get_filename_component(folder ${source} DIRECTORY)

@@ -29,7 +29,8 @@ def test_binary_form(db):
     "value, cause",
     [
         (b"", "cut short"),
-        (b"\2" + ETHANOL[1:], "version"),
+        (b"\3" + ETHANOL[1:], "version"),
+        (b"\2" + ETHANOL[1:], "flags"),
         (b"\1\1" + ETHANOL[2:], "flags"),
         (ETHANOL + b"\0", "length"),
         (ETHANOL[:-2] + b"\x04\x03", "out of range"),
