@@ -151,7 +151,7 @@ bool Typer::add_up_crossings() {
 }
 
 bool Typer::is_in_ring(const Edge& edge) const {
-  const auto is_bridge_above = [&](int node, int other) {
+  const auto is_bridge_above = [&](int node, int other) -> int {
     return (parent_[node] == other) & (crossing_[node] == 0);
   };
   return (is_bridge_above(edge.low, edge.high) | is_bridge_above(edge.high, edge.low)) == 0;

@@ -82,6 +82,7 @@ void SortCutoff::watch(SortState* sort, const Limit* limit) {
 // A sort reads all of its input in its first call, and again in the first after a rescan that needs it.
 TupleTableSlot* SortCutoff::run_sort(PlanState* node) {
   const Watched* watched = NodeNotes<Watched>::find([&](const Watched& note) { return note.node == node; });
+  if (watched == nullptr) elog(ERROR, "a sort ran after its executor ended");
   const auto* sort = reinterpret_cast<const SortState*>(node);
   if (sort->sort_Done) return watched->run(node);
 
