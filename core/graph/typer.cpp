@@ -133,8 +133,9 @@ bool Typer::add_up_crossings() {
   for (uint64_t count = 0; const Edge& edge : graph_->edges) {
     const uint64_t key = mix(++count);
     const bool is_opposite_arc = previous != nullptr && previous->low == edge.low && previous->high == edge.high;
-    const bool is_in_forest =
-        ((parent_[edge.high] == edge.low) | (parent_[edge.low] == edge.high)) & !is_opposite_arc;
+    const bool descends = parent_[edge.high] == edge.low;
+    const bool ascends = parent_[edge.low] == edge.high;
+    const bool is_in_forest = (descends | ascends) & !is_opposite_arc;
     crossing_[edge.low] ^= is_in_forest ? 0 : key;
     crossing_[edge.high] ^= is_in_forest ? 0 : key;
     previous = &edge;
@@ -152,7 +153,8 @@ bool Typer::add_up_crossings() {
 
 bool Typer::is_in_ring(const Edge& edge) const {
   const auto is_bridge_above = [&](int node, int other) -> int {
-    return (parent_[node] == other) & (crossing_[node] == 0);
+    const bool is_uncrossed = crossing_[node] == 0;
+    return (parent_[node] == other) & is_uncrossed;
   };
   return (is_bridge_above(edge.low, edge.high) | is_bridge_above(edge.high, edge.low)) == 0;
 }
