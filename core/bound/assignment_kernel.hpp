@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <initializer_list>
 
 #include "core/simd/block.hpp"
 
