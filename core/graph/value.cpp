@@ -61,8 +61,9 @@ std::optional<Value> parse_number(std::string_view text) {
   std::string_view digits = text.substr(sign.size());
   if (!digits.empty() && digits.find_first_not_of("0123456789") == std::string::npos) {
     // jsonb writes 1e30 in full. Other long integers are ids, which must not be rounded.
+    // One beyond a double's range is no number, like 1e999: it could not be read back as JSON.
     digits.remove_prefix(digits.find_first_not_of('0'));
-    if (!real ||
+    if (real &&
         significant_digits(shortest_text(*real, std::chars_format::scientific)) != significant_digits(digits)) {
       return JsonText{std::string(sign).append(digits)};
     }
