@@ -108,9 +108,9 @@ void Probe::solve(const Tile::Row& right) {
   const double most = limit_for(right);
   if (most < 0) return;
   Cascade& filters = cascade();
-  PreparedGraph& row = right_graph.load(right.graph).prepared();
   const int stages = terms_->is_exact ? Cascade::kStagesBeforeExactSearch : Cascade::kStages;
-  if (most < HUGE_VAL && filters.refutes(row.graph(), most, stages)) return;
+  if (most < HUGE_VAL && filters.refutes(right.graph, most, stages)) return;
+  PreparedGraph& row = right_graph.load(right.graph).prepared();
   if (!terms_->is_exact) return accept(right, terms_->evaluator.between(left_graph, right_graph));
   const Stopwatch searching(terms_->job, Stage::search);
   if (const std::optional<double> distance = filters.solve_up_to(thread_solver(), row, most))

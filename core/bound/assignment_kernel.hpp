@@ -3,7 +3,7 @@
 #include <bit>
 #include <initializer_list>
 
-#include "core/simd/block.hpp"
+#include "core/bound/small_assignment.hpp"
 
 namespace ged {
 
@@ -14,10 +14,10 @@ class AssignmentKernel {
   using Lane = typename Vec::Lane;
 
  public:
-  // The cost of (row, column) is costs[row].lane[columns.lane[column]]; `costs` is overwritten.
-  static int solve(Block<Lane>* costs, const IndexBlock& columns, int size) {
+  static int solve(SmallAssignment<Lane>& assignment) {
+    const int size = assignment.size;
     if (size == 0) return 0;
-    AssignmentKernel kernel(costs, columns, size);
+    AssignmentKernel kernel(assignment, size);
     int total = 0;
     for (int column = 0; column < size; ++column) total += kernel.column_price_.lane[column];
     for (int row = 0; row < size; ++row) total += kernel.match(row);
@@ -25,12 +25,13 @@ class AssignmentKernel {
   }
 
  private:
-  AssignmentKernel(Block<Lane>* costs, const IndexBlock& columns, int size)
-      : costs_(costs), all_(UINT32_MAX >> (kLanes - size)), free_(all_) {
+  AssignmentKernel(SmallAssignment<Lane>& assignment, int size)
+      : all_(UINT32_MAX >> (kLanes - size)), free_(all_), row_price_(assignment.row_price.lane) {
+    Vec::splat(0).store(assignment.row_price);
     Vec least = Vec::splat(INT16_MAX);
     for (int row = 0; row < size; ++row) {
-      const Vec cost = Vec::gather(costs + row, 1, columns);
-      cost.store(costs[row]);
+      const Vec cost = Vec::gather(assignment.costs + row, 1, assignment.columns[0]);
+      cost.store(costs_[row]);
       least = least.min(cost);
     }
     least.store(column_price_);
@@ -90,10 +91,10 @@ class AssignmentKernel {
   }
 
   Block<Lane> column_price_;
-  const Block<Lane>* costs_;
+  Block<Lane> costs_[kLanes];
   const uint32_t all_;
   uint32_t free_;
-  Lane row_price_[kLanes] = {};
+  Lane* const row_price_;
   uint8_t column_of_[kLanes] = {};
   uint8_t row_at_[kLanes] = {};
 };

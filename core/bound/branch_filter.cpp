@@ -9,7 +9,7 @@
 namespace ged {
 namespace {
 
-constexpr int kMostDegree = 8;
+constexpr int kMostDegree = PricedForest<int16_t>::kMostDegree;
 constexpr int kNodeShift = 56;
 constexpr uint64_t kStarMask = (uint64_t{1} << kNodeShift) - 1;
 constexpr uint64_t kNoNode = uint64_t{255} << kNodeShift;
@@ -50,11 +50,13 @@ void BranchFilter::build(const Graph& query, const CostModel& costs, bool revers
 
   kinds_.assign(1, kNoNode);
   counts_ = {};
+  kinds_of_query_.clear();
   find_branches(query);
   for (size_t node = 0; is_usable_ && node < branches_.size(); ++node) {
     const auto kind = std::ranges::find(kinds_, branches_[node]) - kinds_.begin();
     if (kind == count_of(kinds_)) kinds_.push_back(branches_[node]);
     ++counts_[kind];
+    kinds_of_query_.push_back(static_cast<int16_t>(kind));
     is_usable_ = kind < kLanes;
   }
   forget(kFewKnownBits);
@@ -67,25 +69,48 @@ void BranchFilter::forget(int known_bits) {
   for (Known& known : std::span(known_.data(), size_t{1} << known_bits)) known.branch = kNoBranch;
 }
 
-void BranchFilter::find_branches(const Graph& graph) {
-  node_terms_.resize(graph.node_names.size());
-  edge_terms_.resize(graph.edge_names.size());
+// False if a degree is too high for a branch.
+bool BranchFilter::find_branches(const Graph& graph) {
+  node_codes_.resize(graph.node_names.size());
+  edge_codes_.resize(graph.edge_names.size());
   for_each_counterpart(graph.node_names, query_->node_names, [&](int label, int code) {
-    if (code == kNone) code = kLanes + costs_->node_classes().class_of(graph.node_names[label]);
-    node_terms_[label] = static_cast<Branch>(code) << kNodeShift;
+    node_codes_[label] = code != kNone ? code : kLanes + costs_->node_classes().class_of(graph.node_names[label]);
   });
   for_each_counterpart(graph.edge_names, query_->edge_names, [&](int label, int code) {
-    code = code != kNone ? code % kQueryEdgeCodes
-                         : kQueryEdgeCodes + costs_->edge_classes().class_of(graph.edge_names[label]);
-    edge_terms_[label] = Branch{1} << 4 * code;
+    edge_codes_[label] = code != kNone ? code % kQueryEdgeCodes
+                                       : kQueryEdgeCodes + costs_->edge_classes().class_of(graph.edge_names[label]);
   });
   branches_.resize(graph.labels.size());
-  std::ranges::transform(graph.labels, branches_.begin(), [&](int label) { return node_terms_[label]; });
-  for (const Edge edge : graph.edges) {
-    const Branch term = edge_terms_[edge.label];
-    branches_[edge.low] += term;
-    branches_[edge.high] += term;
+  Branch* const branches = branches_.data();
+  std::ranges::transform(graph.labels, branches, [codes = node_codes()](int label) {
+    return static_cast<Branch>(codes[label]) << kNodeShift;
+  });
+  degrees_.assign(graph.labels.size(), 0);
+  int* const degrees = degrees_.data();
+  int most_degree = 0;
+  for (const int* const codes = edge_codes(); const Edge& edge : graph.edges) {
+    const Branch term = Branch{1} << 4 * codes[edge.label];
+    for (const int end : {edge.low, edge.high}) {
+      branches[end] += term;
+      most_degree = std::max(most_degree, ++degrees[end]);
+    }
   }
+  return most_degree <= kMostDegree;
+}
+
+BranchFilter::EditCosts BranchFilter::node_costs(int query_label, int code) const {
+  const CostClasses& costs = costs_->node_classes();
+  const int from = class_of_node_[query_label];
+  const int to = class_of_node(code);
+  return {costs.del(from, reversed_), costs.ins(to, reversed_), query_label == code ? 0 : costs.sub(from, to)};
+}
+
+BranchFilter::EditCosts BranchFilter::edge_costs(int query_label, int code) const {
+  const CostClasses& costs = costs_->edge_classes();
+  const int own_code = query_label % kQueryEdgeCodes;
+  const int from = class_of_edge_[own_code];
+  const int to = class_of_edge_[code];
+  return {costs.del(from, reversed_), costs.ins(to, reversed_), own_code == code ? 0 : costs.sub(from, to)};
 }
 
 // The cost of editing one multiset of edges into another. Equal edges are kept, by the triangle inequality.
@@ -115,10 +140,7 @@ Cost BranchFilter::star_cost(Branch from, Branch to) {
 // A branch pays half of the cost of its edges, as their other ends pay the rest.
 Cost BranchFilter::doubled_cost(Branch from, Branch to) {
   const CostClasses& costs = costs_->node_classes();
-  const auto class_of = [&](Branch branch) {
-    const auto code = static_cast<int>(branch >> kNodeShift);
-    return code < kLanes ? class_of_node_[code] : code - kLanes;
-  };
+  const auto class_of = [&](Branch branch) { return class_of_node(static_cast<int>(branch >> kNodeShift)); };
   const Cost rebuilt = (from == kNoNode ? 0 : 2 * costs.del(class_of(from), reversed_) + star_cost(from, 0)) +
                        (to == kNoNode ? 0 : 2 * costs.ins(class_of(to), reversed_) + star_cost(0, to));
   if (from == kNoNode || to == kNoNode) return rebuilt;
@@ -145,33 +167,59 @@ inline const BranchFilter::Known& BranchFilter::look_up(Branch branch) {
 }
 
 std::optional<Cost> BranchFilter::lower_bound(const Graph& candidate) {
-  if (!is_usable_ || candidate.max_degree > kMostDegree) return std::nullopt;
+  if (!is_usable_ || 2 * candidate.edge_count() > kMostDegree * candidate.node_count()) return std::nullopt;
   if (known_bits_ == kFewKnownBits && learned_ > 1 << kFewKnownBits) forget(kManyKnownBits);
   const int missing_rows = std::max(0, query_->node_count() - candidate.node_count());
   const int missing_columns = std::max(0, candidate.node_count() - query_->node_count());
-  find_branches(candidate);
+  if (!find_branches(candidate)) return std::nullopt;
 
-  std::array<int16_t, kLanes + 1> unpaired = counts_;
+  unpaired_ = counts_;
   int rows = 0;
   for (const Branch branch : branches_) {
-    int16_t& partners = unpaired[look_up(branch).kind];
+    int16_t& partners = unpaired_[look_up(branch).kind];
     const int pairs = static_cast<int>(partners > 0);
     partners = static_cast<int16_t>(partners - pairs);
     branches_[rows] = branch;
     rows += 1 - pairs;
   }
-  const int size = rows + missing_rows;
+  const int size = remainder_.size = rows + missing_rows;
   if (size > kLanes) return std::nullopt;
 
-  Block<int16_t> costs[kLanes];
-  for (int row = 0; row < size; ++row) costs[row] = look_up(row < rows ? branches_[row] : kNoNode).costs;
+  for (int row = 0; row < size; ++row) remainder_.costs[row] = look_up(row < rows ? branches_[row] : kNoNode).costs;
   // Each kind is written over all the lanes after it, which spares a loop of unpredictable length.
-  IndexBlock column_kinds[2];
-  unpaired[kMissingNode] = static_cast<int16_t>(missing_columns);
-  for (int kind = 0, column = 0; kind < count_of(kinds_); column += unpaired[kind++]) {
-    std::fill_n(lanes_of(column_kinds) + column, kLanes, kind);
+  unpaired_[kMissingNode] = static_cast<int16_t>(missing_columns);
+  for (int kind = 0, column = 0; kind < count_of(kinds_); column += unpaired_[kind++]) {
+    std::fill_n(lanes_of(remainder_.columns) + column, kLanes, kind);
   }
-  return ((Cost{kernels<int16_t>().assign(costs, column_kinds[0], size)} << shift_) + 1) / 2;
+  return ((Cost{kernels<int16_t>().assign(remainder_)} << shift_) + 1) / 2;
+}
+
+// The assignment fixes the dual only for the kinds that are left in it. By the triangle inequality any other may
+// take a value in a range, and the middle of that leaves the fewest ties.
+Block<int16_t> BranchFilter::prices() {
+  Block<int16_t> high{};
+  Block<int16_t> low{};
+  if (remainder_.size > 0) {
+    std::ranges::fill(high.lane, 2 * kMostLaneCost);
+    std::ranges::fill(low.lane, -2 * kMostLaneCost);
+  }
+  for (int row = 0; row < remainder_.size; ++row) {
+    const int16_t price = remainder_.row_price.lane[row];
+    for (int kind = 0; kind < kLanes; ++kind)
+      high.lane[kind] = std::min(high.lane[kind], static_cast<int16_t>(remainder_.costs[row].lane[kind] - price));
+  }
+  for (int column = 0; column < remainder_.size; ++column) {
+    const int left = remainder_.columns[0].lane[column];
+    const Block<int16_t>& costs = look_up(kinds_[left]).costs;
+    const int16_t value = high.lane[left];
+    for (int kind = 0; kind < kLanes; ++kind)
+      low.lane[kind] = std::max(low.lane[kind], static_cast<int16_t>(value - costs.lane[kind]));
+  }
+  Block<int16_t> prices = look_up(kNoNode).costs;
+  const int of_no_node = high.lane[kMissingNode] + low.lane[kMissingNode];
+  for (int kind = 0; kind < kLanes; ++kind)
+    prices.lane[kind] = static_cast<int16_t>(2 * prices.lane[kind] + of_no_node - high.lane[kind] - low.lane[kind]);
+  return prices;
 }
 
 }  // namespace ged

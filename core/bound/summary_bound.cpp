@@ -94,7 +94,9 @@ Cost heaviest_types(const EditCosts<Cost>& costs) {
 
 void SummaryBound::build(const Graph& query, const CostModel& costs, bool reversed) {
   signature_ = Signature::of(query);
-  size_ = size_of(query);
+  composition_ = Composition::of(query);
+  size_ = composition_.size;
+  cheapest_edit_ = costs.cheapest_edit();
   is_uniform_ = costs.is_uniform();
   if (is_uniform_) {
     cheapest_del_ = cheapest_ins_ = dearest_ins_ = 1;

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/bound/graph_class.hpp"
 #include "core/bound/signature.hpp"
 #include "core/cost/cost_model.hpp"
 
 namespace ged {
 
-// Lower bounds under any costs on editing one query into a row of which only the size or the signature is known.
+// Lower bounds under any costs on editing one query into a row of which only the class or the signature is known.
 //
 // Whatever the query has too much of in a bin of the signature must leave that bin, and whatever it lacks must
 // enter. Each bin has a charge for either, chosen so that no edit is charged more than it costs: a relabelling pays
@@ -19,8 +20,10 @@ class SummaryBound {
 
   // A size is nodes + edges. An edit changes it by at most 1.
   int size() const { return size_; }
-  Cost for_size(int size) const {
-    return size > size_ ? (size - size_) * cheapest_ins_ : (size_ - size) * cheapest_del_;
+  Cost for_class(const GraphClass& rows) const {
+    const int size = rows.nearest_size(size_);
+    return std::max(size > size_ ? (size - size_) * cheapest_ins_ : (size_ - size) * cheapest_del_,
+                    rows.fewest_edits_from(composition_) * cheapest_edit_);
   }
   Cost for_signature(const Signature& row) const {
     if (is_uniform_) return lower_bound(signature_, row);
@@ -53,11 +56,13 @@ class SummaryBound {
   }
 
   Signature signature_{};
+  Composition composition_{};
   int size_ = 0;
   bool is_uniform_ = true;
   Charges node_charges_{};
   Charges edge_charges_{};
   int shift_ = 0;  // a charge is in units of 2^shift_
+  Cost cheapest_edit_ = 0;
   Cost cheapest_del_ = 0;
   Cost cheapest_ins_ = 0;
   Cost dearest_ins_ = 0;

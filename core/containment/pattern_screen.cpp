@@ -13,7 +13,8 @@ void count_up_to_cap(uint8_t& count) { count += static_cast<uint8_t>(count < UIN
 
 void PatternScreen::aim(const Graph& pattern, int max_edits) {
   max_edits_ = std::min(max_edits, size_of(pattern));
-  least_size_ = size_of(pattern) - max_edits_;
+  needed_ = Composition::of(pattern);
+  needed_.heteroatoms -= static_cast<int>(std::ranges::count(pattern.labels, pattern.node_names.find(kAnyNode)));
   most_edges_per_edit_ = std::max(1, pattern.max_degree);
 
   Graph labelled = pattern;

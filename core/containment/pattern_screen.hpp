@@ -2,18 +2,22 @@
 
 #include <algorithm>
 
+#include "core/bound/graph_class.hpp"
 #include "core/bound/signature.hpp"
 
 namespace ged {
 
-// Proves from a graph's size, signature and sketch that it does not contain a pattern. Each of their counts is at
+// Proves from a graph's class, signature and sketch that it does not contain a pattern. Each of their counts is at
 // least that of any subgraph, so the edits must make up for what the graph is short of.
 class PatternScreen {
  public:
   void aim(const Graph& pattern, int max_edits);
 
-  // Of nodes + edges.
-  int least_size() const { return least_size_; }
+  bool passes(const GraphClass& graphs) const {
+    const int short_of_labels = std::max(0, needed_.heteroatoms - graphs.most.heteroatoms) +
+                                std::max(0, needed_.aromatic - graphs.most.aromatic);
+    return std::max(needed_.size - graphs.most.size, short_of_labels) <= max_edits_;
+  }
 
   // A node edit lowers one label's count, and perhaps the total. An edge edit lowers the counts of its group, and
   // those of all edges, by 1 at each end. In the sketch an edge edit takes one edge away, and a node edit at most
@@ -42,7 +46,7 @@ class PatternScreen {
   std::array<uint8_t, Signature::kEdgeBins> by_degree_{};
   Sketch edges_{};
   int nodes_ = 0;
-  int least_size_ = 0;
+  Composition needed_{};
   int max_edits_ = 0;
   int most_edges_per_edit_ = 1;
 };

@@ -39,4 +39,12 @@ inline std::string_view take_bytes(std::string_view& in, uint64_t size) {
   return bytes;
 }
 
+// Its length as a count, and its bytes.
+inline void put_text(std::string& out, std::string_view text) {
+  put_count(out, text.size());
+  out += text;
+}
+
+inline std::string_view take_text(std::string_view& in) { return take_bytes(in, take_wide_count(in)); }
+
 }  // namespace ged

@@ -24,24 +24,34 @@ class BitWriter {
   int held_ = 0;
 };
 
-// Fills the graph's edges. False if one is out of range or out of order.
+// Fills the graph's labels and edges. False if one is out of range or out of order.
 template <bool Directed>
-bool take_edges(StoredGraph::Elements elements, Graph& graph) {
-  const int nodes = graph.node_count();
-  const int labels = graph.edge_names.size();
-  const int least_gap = graph.has_loops ? 0 : 1;
-  bool damaged = false;
-  int previous_ends = -1;
-  for (Edge& place : graph.edges) {
-    const Edge edge = elements.take_edge<Directed>();
-    const auto descends = static_cast<int>(edge.descends);
-    const int ends = (edge.low * kMaxNodes + edge.high) * 2 + descends;
-    damaged |= ends <= previous_ends || edge.low + (least_gap | descends) > edge.high || edge.high >= nodes ||
-               edge.label >= labels;
-    previous_ends = ends;
-    place = edge;
+bool take_elements(const StoredGraph::Elements& stored, Graph& graph) {
+  // A copy, which stays in registers.
+  StoredGraph::Elements elements = stored;
+  // A test that fails leaves the sign bit set.
+  int signs = 0;
+  for (const int last_label = graph.node_names.size() - 1; int& place : graph.labels) {
+    const int label = place = elements.take_node();
+    signs |= last_label - label;
   }
-  return !damaged;
+  const int last_node = graph.node_count() - 1;
+  const int last_label = graph.edge_names.size() - 1;
+  const int least_gap = graph.has_loops ? 0 : 1;
+  int least_ends = 0;
+  for (Edge& place : graph.edges) {
+    const auto [low, high, label, descends] = elements.take_edge<Directed>();
+    const int ends = (low * kMaxNodes + high) * 2 + static_cast<int>(descends);
+    signs |= (ends - least_ends) | (high - low - (least_gap | static_cast<int>(descends))) | (last_node - high) |
+             (last_label - label);
+    least_ends = ends + 1;
+    // Field by field: a copy of the whole would go through the stack, and stall there.
+    place.low = low;
+    place.high = high;
+    place.label = label;
+    place.descends = descends;
+  }
+  return signs >= 0;
 }
 
 // JSON must be valid, and in the spelling that the readers give it.
@@ -99,27 +109,25 @@ std::string encode(const Graph& graph) {
 GraphSize decode_size(std::string_view bytes) { return StoredGraph::take_header(bytes); }
 
 void decode(std::string_view bytes, Graph& graph) {
+  decode_unlinked(bytes, graph);
+  graph.link();
+}
+
+void decode_unlinked(std::string_view bytes, Graph& graph) {
   StoredGraph stored(bytes);
   const auto [nodes, edges] = stored.size();
   graph.directed = stored.is_directed();
   graph.has_loops = stored.has_loops();
   stored.take_dictionary(nodes, graph.node_names);
   stored.take_dictionary(edges, graph.edge_names);
-  const int node_labels = graph.node_names.size();
-  StoredGraph::Elements elements = stored.take_elements(node_labels, graph.edge_names.size());
+  const StoredGraph::Elements elements = stored.take_elements(graph.node_names.size(), graph.edge_names.size());
   graph.annotations.clear();
   if (!stored.rest().empty()) graph.annotations = stored.rest();
 
-  bool damaged = false;
   graph.labels.resize(nodes);
-  for (int& label : graph.labels) {
-    label = elements.take_node();
-    damaged |= label >= node_labels;
-  }
   graph.edges.resize(edges);
-  damaged |= !(graph.directed ? take_edges<true>(elements, graph) : take_edges<false>(elements, graph));
-  if (damaged) refuse_value("a node or an edge is out of range or out of order");
-  graph.link();
+  if (!(graph.directed ? take_elements<true>(elements, graph) : take_elements<false>(elements, graph)))
+ refuse_value("a node or an edge is out of range or out of order");
 }
 
 Graph decode_untrusted(std::string_view bytes) {

@@ -91,11 +91,7 @@ class BeamKernel {
       score = score.min(far);
       (score - (score & ruled_out) + (far & ruled_out)).store(base_score_[b]);
     }
-    for (int lanes = kLanes; lanes > 1; lanes /= 2)
-      best_alone = best_alone.evens(best_alone).max(best_alone.odds(best_alone));
-    Cell best;
-    best_alone.store(best);
-    beam_.deferred_gain[row] = best.lane[0];
+    beam_.deferred_gain[row] = best_alone.greatest();
   }
 
   // What the frontier gives up whichever column the row takes. Removes the closing rows from the hash.

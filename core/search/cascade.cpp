@@ -21,6 +21,7 @@ void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direct
   from_query_ = direction == Direction::from_query;
   contexts_.build(query.graph(), *measure.costs);
   branches_.build(query.graph(), *measure.costs, !from_query_);
+  trees_.forget();
 }
 
 void Cascade::aim_with_summaries(PreparedGraph& query, const Measure& measure, Direction direction) {
@@ -29,10 +30,15 @@ void Cascade::aim_with_summaries(PreparedGraph& query, const Measure& measure, D
   sketch_ = Sketch::of(query.graph());
 }
 
-// The bound rises with the difference in size, also as a share of the rebuild cost.
-double Cascade::bound_for_sizes(int least, int most) const {
-  const int nearest = std::clamp(summaries_.size(), least, most);
-  return measure_.value_of(summaries_.for_size(nearest), summaries_.most_rebuild_cost(nearest));
+// The bound by size rises with the difference in size, also as a share of the rebuild cost. The other does not.
+double Cascade::bound_for(const GraphClass& rows) const {
+  const int nearest = rows.nearest_size(summaries_.size());
+  const auto value_at = [&](const GraphClass& of, int size) {
+    return measure_.value_of(summaries_.for_class(of), summaries_.most_rebuild_cost(size));
+  };
+  const double by_counts = value_at(rows, rows.most.size);
+  if (!measure_.relative || nearest == rows.most.size) return by_counts;
+  return std::max(by_counts, value_at(GraphClass::of_sizes(nearest, nearest), nearest));
 }
 
 Cost Cascade::rebuild_cost(const Graph& row, ContextBound::Result of_contexts) {
@@ -43,6 +49,20 @@ Cost Cascade::rebuild_cost(const Graph& row, ContextBound::Result of_contexts) {
 }
 
 void Cascade::screen(const Graph& row, double limit, int stages, Screening& screening) {
+  screen(row, [] {}, limit, stages, screening);
+}
+
+// Most rows are refuted before anything reads their arcs.
+void Cascade::screen(std::string_view row, double limit, int stages, Screening& screening) {
+  decode_unlinked(row, decoded_row_);
+  if (!measure_.costs->attributes().has_contexts())
+    return screen(decoded_row_, [&] { decoded_row_.link(); }, limit, stages, screening);
+  decoded_row_.link();
+  screen(decoded_row_, limit, stages, screening);
+}
+
+template <class Link>
+void Cascade::screen(const Graph& row, Link link, double limit, int stages, Screening& screening) {
   const auto is_open = [&] { return screening.stage < stages && screening.lower <= limit; };
   if (!is_open()) return;
   const ContextBound::Result of_contexts = contexts_.compare(row);
@@ -56,8 +76,13 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
   };
 
   const std::optional<Cost> by_branches = screening.stage == 0 ? branches_.lower_bound(row) : std::nullopt;
-  if (by_branches) finish_stage(*by_branches + of_contexts.lower);
+  if (by_branches) {
+    screening.lower = std::max(screening.lower, measure_.value_of(*by_branches + of_contexts.lower, rebuild));
+    if (!is_open()) return;
+    finish_stage(trees_.lower_bound(row, branches_).value_or(0) + of_contexts.lower);
+  }
   if (!is_open()) return;
+  link();
   // The bounds so far hold for graphs as they were given, whatever their directions, loops and attributes.
   const AttributeNames& attributes = measure_.costs->attributes();
   Operand& query = query_->given(attributes);

@@ -3,6 +3,7 @@
 #include "core/bound/branch_filter.hpp"
 #include "core/bound/context_bound.hpp"
 #include "core/bound/summary_bound.hpp"
+#include "core/bound/tree_bound.hpp"
 #include "core/search/solver.hpp"
 
 namespace ged {
@@ -13,8 +14,8 @@ struct Screening {
   int stage = 0;
 };
 
-// The filters that prove rows distant from one query, cheapest first: the row's size, its signature, an assignment
-// of branches, and ever longer relaxations. Index scans, joins and the distance functions all use this one.
+// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, an assignment
+// of branches, the mapping of a spanning forest, and ever longer relaxations. Index scans, joins and the distance functions all use this one.
 //
 // Every bound is in the measure's own terms and at most the true distance, which is at most the value of any path.
 // So a row that is dropped could not have met the limit, whichever method then finds its path.
@@ -22,7 +23,7 @@ class Cascade {
  public:
   enum class Direction { from_query, to_query };
 
-  // Stage 0 counts the types of contexts and assigns branches, and each later one runs a longer relaxation.
+  // Stage 0 counts the types of contexts, assigns branches and maps a spanning forest, and each later one runs a longer relaxation.
   static constexpr int kStages = 4;
   // An exact search starts with a relaxation as long as the last stage's.
   static constexpr int kStagesBeforeExactSearch = 3;
@@ -36,8 +37,7 @@ class Cascade {
   const Measure& measure() const { return measure_; }
   PreparedGraph& query() const { return *query_; }
 
-  // For any row whose nodes + edges are in this range.
-  double bound_for_sizes(int least, int most) const;
+  double bound_for(const GraphClass& rows) const;
   double bound_for(const Signature& row) const {
     const Cost cost = summaries_.for_signature(row);
     return measure_.value_of(cost, measure_.relative ? summaries_.most_rebuild_cost(row) : 0);
@@ -50,13 +50,16 @@ class Cascade {
   int estimate_for(const Signature& signature, const Sketch& sketch) const {
     return estimate(summaries_.signature(), sketch_, signature, sketch);
   }
-  int least_estimate_for_sizes(int least, int most) const {
-    return least_estimate(std::abs(std::clamp(summaries_.size(), least, most) - summaries_.size()));
+  int least_estimate_for(const GraphClass& rows) const {
+    return least_estimate(std::abs(rows.nearest_size(summaries_.size()) - summaries_.size()));
   }
 
   // Raises the screening's bound, stage by stage, until it is above `limit` or `stages` are done.
   void screen(const Graph& row, double limit, int stages, Screening& screening);
-  bool refutes(const Graph& row, double limit, int stages = kStages) {
+  // The same for a row as it is stored, which is quicker than decoding it first.
+  void screen(std::string_view row, double limit, int stages, Screening& screening);
+  template <class Row>
+  bool refutes(const Row& row, double limit, int stages = kStages) {
     Screening screening;
     screen(row, limit, stages, screening);
     return screening.lower > limit;
@@ -74,6 +77,8 @@ class Cascade {
   // 0 if the measure has no use for it.
   Cost rebuild_cost(const Graph& row) { return measure_.relative ? rebuild_cost(row, contexts_.compare(row)) : 0; }
   Cost rebuild_cost(const Graph& row, ContextBound::Result of_contexts);
+  template <class Link>
+  void screen(const Graph& row, Link link, double limit, int stages, Screening& screening);
   void cap_dear_costs(Cost limit);
 
   PreparedGraph* query_ = nullptr;
@@ -84,6 +89,8 @@ class Cascade {
   Sketch sketch_{};
   ContextBound contexts_;
   BranchFilter branches_;
+  TreeBound trees_;
+  Graph decoded_row_;
   Graph folded_row_;
   Problem problem_;  // the columns are the query, so that its layout serves every row
   Tallies tallies_;

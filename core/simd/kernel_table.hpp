@@ -2,6 +2,7 @@
 
 #include "core/bound/assignment_kernel.hpp"
 #include "core/bound/dual_kernel.hpp"
+#include "core/bound/tree_kernel.hpp"
 #include "core/search/beam_kernel.hpp"
 #include "core/simd/kernels.hpp"
 
@@ -13,15 +14,15 @@ class KernelTable {
   using Lane = typename Vec::Lane;
 
   // Molecules get code with their shape compiled in.
-  template <class Run>
-  static auto with_shape(const Dual<Lane>& dual, Run run) {
+  template <class Shaped, class Run>
+  static auto with_shape(const Shaped& shape, Run run) {
     if constexpr (Vec::kFitsRegisters) {
-      if (dual.slots == 3 && dual.blocks == 1) return run.template operator()<3, 1>();
-      if (dual.slots == 4 && dual.blocks == 1) return run.template operator()<4, 1>();
-      if (dual.slots == 3 && dual.blocks == 2) return run.template operator()<3, 2>();
-      if (dual.slots == 4 && dual.blocks == 2) return run.template operator()<4, 2>();
-      if (dual.slots == 3) return run.template operator()<3, 0>();
-      if (dual.slots == 4) return run.template operator()<4, 0>();
+      if (shape.slots == 3 && shape.blocks == 1) return run.template operator()<3, 1>();
+      if (shape.slots == 4 && shape.blocks == 1) return run.template operator()<4, 1>();
+      if (shape.slots == 3 && shape.blocks == 2) return run.template operator()<3, 2>();
+      if (shape.slots == 4 && shape.blocks == 2) return run.template operator()<4, 2>();
+      if (shape.slots == 3) return run.template operator()<3, 0>();
+      if (shape.slots == 4) return run.template operator()<4, 0>();
     }
     return run.template operator()<0, 0>();
   }
@@ -44,8 +45,12 @@ class KernelTable {
     with_shape(dual, [&]<int Slots, int Blocks>() { BeamKernel<Vec, Slots, Blocks>(dual, beam).run(); });
   }
 
+  static int64_t map_forest(const PricedForest<Lane>& forest) {
+    return with_shape(forest, [&]<int Slots, int Blocks>() { return TreeKernel<Vec, Slots, Blocks>(forest).most_gain(); });
+  }
+
  public:
-  static constexpr Kernels<Lane> kTable{look_up, relax, run_beam, AssignmentKernel<Vec>::solve};
+  static constexpr Kernels<Lane> kTable{look_up, relax, run_beam, AssignmentKernel<Vec>::solve, map_forest};
 };
 
 }  // namespace ged

@@ -46,6 +46,12 @@ struct Vec {
   }
   Vec evens(Vec next) const { return {own_evens(), next.own_evens()}; }
   Vec odds(Vec next) const { return {own_odds(), next.own_odds()}; }
+  // The instruction finds the least unsigned lane, and this exclusive or reverses the signed order into that one.
+  Lane greatest() const {
+    const __m256i half = _mm256_max_epi16(low, high);
+    const __m128i quarter = _mm_max_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+    return static_cast<Lane>(_mm_cvtsi128_si32(_mm_minpos_epu16(quarter ^ _mm_set1_epi16(INT16_MAX))) ^ INT16_MAX);
+  }
   uint32_t below(Vec other) const {
     const __m256i bytes =
         _mm256_packs_epi16(_mm256_cmpgt_epi16(other.low, low), _mm256_cmpgt_epi16(other.high, high));

@@ -60,6 +60,11 @@ struct Vec {
   // Every second lane of this block followed by `next`, from lane 0 or from lane 1.
   Vec evens(const Vec& next) const { return alternate(next, 0); }
   Vec odds(const Vec& next) const { return alternate(next, 1); }
+  Lane greatest() const {
+    Lane most = (*this)[0];
+    for (int i = 0; i < kLanes; ++i) most = (*this)[i] > most ? (*this)[i] : most;
+    return most;
+  }
   // One bit for each lane.
   uint32_t below(const Vec& other) const {
     uint32_t bits = 0;

@@ -16,9 +16,10 @@ using Direction = Cascade::Direction;
 double best_bound(Cascade& cascade, const Graph& row) {
   Screening screening;
   cascade.screen(row, INFINITY, Cascade::kStages, screening);
-  const int size = size_of(row);
+  const Composition own = Composition::of(row);
+  const GraphClass wider{own, {own.size + 3, own.heteroatoms + 1, own.aromatic + 2}};
   return std::max(
-      {screening.lower, cascade.bound_for(Signature::of(row)), cascade.bound_for_sizes(size, size + 3)});
+      {screening.lower, cascade.bound_for(Signature::of(row)), cascade.bound_for({own, own}), cascade.bound_for(wider)});
 }
 
 TEST(Cascade, NeverExceedsBruteForce) {

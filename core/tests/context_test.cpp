@@ -166,7 +166,7 @@ TEST(Contexts, DistancesPathsAndBoundsAgreeWithBruteForce) {
     ASSERT_NEAR(value, i % 4 < 2 && rebuilt > 0 ? distance / rebuilt : distance, kTolerance);
     ASSERT_FALSE(cascade.refutes(b.graph(), value));
     ASSERT_LE(cascade.bound_for(Signature::of(b.graph())), value);
-    ASSERT_LE(cascade.bound_for_sizes(size_of(b.graph()), size_of(b.graph())), value);
+    ASSERT_LE(cascade.bound_for({Composition::of(b.graph()), Composition::of(b.graph())}), value);
   }
 }
 

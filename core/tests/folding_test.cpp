@@ -198,7 +198,7 @@ TEST(Folding, EveryMethodAgreesWithBruteForce) {
       PreparedGraph& row = from_query ? b : a;
       cascade.aim_with_summaries(from_query ? a : b, measure,
                                  from_query ? Cascade::Direction::from_query : Cascade::Direction::to_query);
-      ASSERT_LE(cascade.bound_for_sizes(size_of(row.graph()), size_of(row.graph())), value);
+      ASSERT_LE(cascade.bound_for({Composition::of(row.graph()), Composition::of(row.graph())}), value);
       ASSERT_LE(cascade.bound_for(Signature::of(row.graph())), value);
       ASSERT_FALSE(cascade.refutes(row.graph(), value));
     }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <bit>
-
 #include "core/bound/signature.hpp"
+#include "extension/index/page_use.hpp"
 #include "extension/server/headers.hpp"
 
 // The index on disk; docs/formats.md describes it.
@@ -13,39 +12,14 @@
 namespace pg_ged {
 
 inline constexpr uint32 kIndexMagic = 0x47454449;  // "GEDI"
-inline constexpr uint32 kIndexFormatVersion = 1;
+// Version 1 has no subclasses of sizes.
+inline constexpr uint32 kIndexFormatVersion = 2;
 inline constexpr BlockNumber kMetaBlock = 0;
 
 struct Meta {
   uint32 magic;
   uint32 version;
 };
-
-// What a page holds. A page of zeros is free, so a crash while the index grows loses no space.
-using PageUse = uint16;
-inline constexpr PageUse kFree = 0;
-inline constexpr PageUse kOverflow = 1;
-inline constexpr PageUse kNulls = 2;
-inline constexpr PageUse kFirstSizeClass = 3;
-// In the map only: an entry did not fit, and none was removed since.
-inline constexpr PageUse kFullFlag = 0x8000;
-
-// Graphs are grouped by nodes + edges, which one edit changes by at most 1. Classes are single sizes
-// up to 128, and then 16 to each doubling.
-constexpr PageUse use_for_size(int size) {
-  const int shift = size < 128 ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(size))) - 5;
-  return static_cast<PageUse>(kFirstSizeClass + (shift == 0 ? size : 64 + 16 * shift + (size >> shift)));
-}
-
-constexpr int least_size_of(PageUse use) {
-  const int number = use - kFirstSizeClass;
-  return number < 128 ? number : (16 + number % 16) << (number / 16 - 5);
-}
-
-constexpr int most_size_of(PageUse use) { return least_size_of(static_cast<PageUse>(use + 1)) - 1; }
-
-inline constexpr int kPageUses = use_for_size(ged::kMaxNodes + ged::kMaxEdges) + 1;
-static_assert(least_size_of(use_for_size(128)) == 128 && least_size_of(use_for_size(1000)) == 992);
 
 inline constexpr size_t kContentStart = MAXALIGN(SizeOfPageHeaderData);
 inline constexpr BlockNumber kMapEntries = (BLCKSZ - kContentStart) / sizeof(PageUse);

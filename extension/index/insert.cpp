@@ -7,14 +7,24 @@
 namespace pg_ged {
 namespace {
 
-// For each use, the block where this backend last found room; 0 if none. The server may drop the cache
-// whenever a lock is taken, so the reference is not kept.
-BlockNumber& last_block_for(Relation index, PageUse use) {
+// Each class leaves half a page empty on average, so it is divided only when it has filled so many.
+constexpr int kPagesBeforeDividing = 4;
+
+// What this backend has learned of an index. It is only a hint.
+struct InsertCache {
+  bool has_subclasses;
+  std::array<BlockNumber, kPageUses> last_block;  // where there was room; 0 if nowhere
+  std::array<uint8, kPageUses> full_pages;        // up to kPagesBeforeDividing
+};
+
+// The server may drop the cache whenever a lock is taken, so the reference is not kept.
+InsertCache& cache_of(Relation index) {
   if (index->rd_amcache == nullptr) {
-    check_metapage(index);
-    index->rd_amcache = MemoryContextAllocZero(index->rd_indexcxt, kPageUses * sizeof(BlockNumber));
+    const uint32 version = check_metapage(index);
+    index->rd_amcache = MemoryContextAllocZero(index->rd_indexcxt, sizeof(InsertCache));
+    static_cast<InsertCache*>(index->rd_amcache)->has_subclasses = version > 1;
   }
-  return static_cast<BlockNumber*>(index->rd_amcache)[use];
+  return *static_cast<InsertCache*>(index->rd_amcache);
 }
 
 // Back to front, so that each page is written once, and the whole graph is there before its slot is.
@@ -57,15 +67,30 @@ bool try_placing(Page page, Slot slot, std::string_view payload) {
   return true;
 }
 
-void place(Relation index, PageUse use, const Slot& slot, std::string_view payload, bool is_building) {
-  BlockNumber block = last_block_for(index, use);
+// In the widest class that has room or may still grow. InvalidBlockNumber calls for a new page.
+PageRef choose_page(Relation index, const NestedClasses& classes, bool is_building) {
+  for (int level = 0;; ++level) {
+    const PageUse use = classes.uses[level];
+    if (const BlockNumber known = cache_of(index).last_block[use]; known != 0) return {known, use};
+    const bool is_narrowest = level + 1 == classes.count || !cache_of(index).has_subclasses;
+    const auto may_grow = [&] { return is_narrowest || cache_of(index).full_pages[use] < kPagesBeforeDividing; };
+    if (!is_building && may_grow()) {
+      const MapSearch found = find_in_map(index, use);
+      if (found.with_room != InvalidBlockNumber) return {found.with_room, use};
+      cache_of(index).full_pages[use] = static_cast<uint8>(std::min(found.full_pages, kPagesBeforeDividing));
+    }
+    if (may_grow()) return {InvalidBlockNumber, use};
+  }
+}
+
+void place(Relation index, const NestedClasses& classes, const Slot& slot, std::string_view payload, bool is_building) {
   for (bool placed = false; !placed;) {
     CHECK_FOR_INTERRUPTS();
-    if (block == 0) block = is_building ? InvalidBlockNumber : find_in_map(index, use);
-    const bool is_fresh = block == InvalidBlockNumber;
+    const auto [chosen, use] = choose_page(index, classes, is_building);
+    const bool is_fresh = chosen == InvalidBlockNumber;
     const Buffer buffer =
-        is_fresh ? lock_free_page(index, is_building) : lock_page(index, block, BUFFER_LOCK_EXCLUSIVE);
-    block = BufferGetBlockNumber(buffer);
+        is_fresh ? lock_free_page(index, is_building) : lock_page(index, chosen, BUFFER_LOCK_EXCLUSIVE);
+    const BlockNumber block = BufferGetBlockNumber(buffer);
     if (is_fresh || use_of(BufferGetPage(buffer)) == use) {
       PageChange change(index, is_building);
       Page page = change.edit(buffer);
@@ -76,9 +101,10 @@ void place(Relation index, PageUse use, const Slot& slot, std::string_view paylo
     } else {
       UnlockReleaseBuffer(buffer);
     }
-    if (!placed) block = 0;
+    InsertCache& cache = cache_of(index);
+    cache.last_block[use] = placed ? block : 0;
+    if (is_building && !placed && cache.full_pages[use] < kPagesBeforeDividing) ++cache.full_pages[use];
   }
-  last_block_for(index, use) = block;
 }
 
 }  // namespace
@@ -86,22 +112,22 @@ void place(Relation index, PageUse use, const Slot& slot, std::string_view paylo
 void add_row(Relation index, std::optional<Datum> graph, ItemPointer row, bool is_building) {
   Slot slot{};
   slot.row = *row;
-  if (!graph) return place(index, kNulls, slot, {}, is_building);
+  if (!graph) return place(index, {{kNulls}, 1}, slot, {}, is_building);
 
   const std::string_view bytes = bytes_of(*graph);
-  const PageUse use = guarded([&] {
+  const NestedClasses classes = guarded([&] {
     ged::Graph decoded;
     ged::decode(bytes, decoded);
     slot.signature = ged::Signature::of(decoded);
     slot.sketch = ged::Sketch::of(decoded);
-    return use_for_size(decoded.node_count() + decoded.edge_count());
+    return classes_of(ged::Composition::of(decoded));
   });
-  if (bytes.size() <= kMostInlineBytes) return place(index, use, slot, bytes, is_building);
+  if (bytes.size() <= kMostInlineBytes) return place(index, classes, slot, bytes, is_building);
 
   check_metapage(index);
   const OverflowLink link = write_overflow(index, bytes, row, is_building);
   slot.overflows = 1;
-  place(index, use, slot, {reinterpret_cast<const char*>(&link), sizeof link}, is_building);
+  place(index, classes, slot, {reinterpret_cast<const char*>(&link), sizeof link}, is_building);
 }
 
 bool insert_row(Relation index, Datum* values, bool* is_null, ItemPointer row, Relation /*heap*/,

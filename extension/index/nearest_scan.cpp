@@ -9,9 +9,6 @@
 namespace pg_ged {
 namespace {
 
-constexpr int64_t kFirstPassRows = 32;
-constexpr int64_t kPassGrowth = 6;
-
 constexpr size_t kMostWaitingBytes = 1 << 20;
 
 static_assert(kMostSlots < 512);
@@ -23,20 +20,32 @@ uint32_t band_of(double distance) { return std::bit_cast<uint64_t>(distance) >> 
 double start_of(uint32_t band) { return std::bit_cast<double>(uint64_t{band} << kBitsWithinBand); }
 double end_of(uint32_t band) { return std::bit_cast<double>((uint64_t{band + 1} << kBitsWithinBand) - 1); }
 
+constexpr int kBandShift = 12;
+constexpr int kRankShift = 3;
+constexpr int kLastRank = (1 << (kBandShift - kRankShift)) - 1;
+constexpr uint32_t kNever = UINT32_MAX;  // the row is returned or ruled out
+// A row that is past the first stage has rank 0, and any other 1 + its estimate. Its progress is 0 until it has been
+// screened, and then 1 + its stage.
+constexpr uint32_t mark_of(uint32_t band, uint32_t rank, uint32_t progress) {
+  return band << kBandShift | rank << kRankShift | progress;
+}
+constexpr uint32_t band_in(uint32_t mark) { return mark >> kBandShift; }
+constexpr uint32_t rank_in(uint32_t mark) { return mark >> kRankShift & kLastRank; }
+constexpr int progress_in(uint32_t mark) { return static_cast<int>(mark % (1 << kRankShift)); }
+
 constexpr auto kNearestOnTop = [](const auto& waiting) { return -waiting.neighbour.distance; };
 
 }  // namespace
 
-void NearestScan::start(const GraphQuery& query, int most_candidates, size_t mark_bytes) {
-  query_.load(query);
+void NearestScan::start(int most_candidates, size_t mark_bytes) {
   pages_.clear();
   reader_.for_each_page([&](PageRef page) {
     if (page.use == kNulls) return;
     ++search_stats.pages;
-    if (!conditions_.may_hold(page.use)) return;
-    const int least_estimate =
-        query_.cascade().least_estimate_for_sizes(least_size_of(page.use), most_size_of(page.use));
-    pages_.push_back({page, least_estimate, band_of(query_.bound_for(page.use)), kUnread, 0, 0});
+    if (!keys_.may_hold(page.use)) return;
+    const ged::GraphClass graphs = class_of(page.use);
+    const auto least_estimate = static_cast<uint16_t>(std::min<int>(cascade().least_estimate_for(graphs), UINT16_MAX));
+    pages_.push_back({page, mark_of(band_of(cascade().bound_for(graphs)), 1, 0), kUnread, 0, least_estimate});
   });
   last_candidate_ = kEveryRow;
   is_counted_ = most_candidates > 0;
@@ -46,47 +55,46 @@ void NearestScan::start(const GraphQuery& query, int most_candidates, size_t mar
   most_marks_ = std::min({mark_bytes / sizeof(Mark), pages_.size() * kMostSlots, size_t{INT32_MAX}});
   marks_.clear();
   marks_.reserve(most_marks_);
+  band_ = 0;
+  pass_ = Pass::rest;
   due_.clear();
-  next_due_ = 0;
-  estimates_done_ = kEstimates;
-  open_page_ = nullptr;
   pending_ = {};
   waiting_.clear();
 }
 
-uint64_t NearestScan::rank_of(int estimate, const PageState& page, size_t slot) {
-  const uint64_t raised = std::max(estimate, page.least_estimate);
+uint64_t NearestScan::place_of(int estimate, const PageState& page, size_t slot) {
+  const uint64_t raised = std::max<int>(estimate, page.least_estimate);
   return (raised << 32 | page.ref.block) << 9 | slot;
 }
 
 // Reads pages by rising difference in size, until that alone puts their rows behind all the candidates.
 void NearestScan::choose_candidates(size_t most) {
   std::ranges::stable_sort(pages_, {}, &PageState::least_estimate);
-  std::vector<uint64_t> ranks;
+  std::vector<uint64_t> places;
   const auto keep_best = [&] {
-    std::ranges::nth_element(ranks, ranks.begin() + static_cast<ptrdiff_t>(most - 1));
-    ranks.resize(most);
-    last_candidate_ = ranks.back();
+    std::ranges::nth_element(places, places.begin() + static_cast<ptrdiff_t>(most - 1));
+    places.resize(most);
+    last_candidate_ = places.back();
   };
   for (const PageState& page : pages_) {
-    if (rank_of(0, page, 0) > last_candidate_) break;
+    if (place_of(0, page, 0) > last_candidate_) break;
     ++search_stats.pages_read;
     size_t count = 0;
     std::array<uint64_t, kMostSlots> found;
     reader_.read(page.ref, [&](std::span<const Slot> slots, auto /*take*/) {
       for (size_t i = 0; i < slots.size(); ++i) {
         search_stats.rows_read += static_cast<int>(slots[i].is_used());
-        found[count] = rank_of(estimate_for(slots[i]), page, i);
+        found[count] = place_of(cascade().estimate_for(slots[i].signature, slots[i].sketch), page, i);
         count += static_cast<size_t>(slots[i].is_used() && found[count] < last_candidate_);
       }
     });
-    ranks.insert(ranks.end(), found.begin(), found.begin() + count);
-    if (ranks.size() > 2 * most) keep_best();
+    places.insert(places.end(), found.begin(), found.begin() + count);
+    if (places.size() > 2 * most) keep_best();
   }
-  if (ranks.size() > most) keep_best();
+  if (places.size() > most) keep_best();
 
-  std::vector<BlockNumber> blocks(ranks.size());
-  std::ranges::transform(ranks, blocks.begin(), [](uint64_t rank) { return static_cast<BlockNumber>(rank >> 9); });
+  std::vector<BlockNumber> blocks(places.size());
+  std::ranges::transform(places, blocks.begin(), [](uint64_t place) { return static_cast<BlockNumber>(place >> 9); });
   std::ranges::sort(blocks, [](BlockNumber a, BlockNumber b) {
     ged::poll();
     return a < b;
@@ -95,11 +103,10 @@ void NearestScan::choose_candidates(size_t most) {
 }
 
 inline NearestScan::Mark NearestScan::first_mark(const Slot& slot, const PageState& page, size_t number) const {
-  const int estimate = estimate_for(slot);
-  const bool takes_part =
-      slot.is_used() && rank_of(estimate, page, number) <= last_candidate_ && conditions_.may_hold(slot);
-  return {takes_part ? band_of(query_.cascade().bound_for(slot.signature)) : kNever, 0,
-          static_cast<uint32_t>(std::min(estimate, kEstimates - 1))};
+  const int estimate = cascade().estimate_for(slot.signature, slot.sketch);
+  const bool takes_part = slot.is_used() && place_of(estimate, page, number) <= last_candidate_ && keys_.may_hold(slot);
+  const uint32_t band = std::max(band_, band_of(cascade().bound_for(slot.signature)));
+  return takes_part ? mark_of(band, std::min(1 + estimate, kLastRank), 0) : kNever;
 }
 
 std::span<NearestScan::Mark> NearestScan::marks_of(const PageState& page) {
@@ -109,14 +116,17 @@ std::span<NearestScan::Mark> NearestScan::marks_of(const PageState& page) {
 // Slots that are filled after this hold rows that the scan's snapshot cannot see.
 void NearestScan::mark_page(PageState& page) {
   int rows = 0;
+  Mark least = kNever;
   reader_.read(page.ref, [&](std::span<const Slot> slots, auto /*take*/) {
     page.mark_count = static_cast<uint16_t>(slots.size());
     for (size_t i = 0; i < slots.size(); ++i) {
       unsaved_marks_[i] = first_mark(slots[i], page, i);
+      least = std::min(least, unsaved_marks_[i]);
       rows += static_cast<int>(slots[i].is_used());
     }
   });
   if (page.marks != kUnread) return;
+  page.least = least;
   search_stats.pages_read += static_cast<int>(!is_counted_);
   search_stats.rows_read += is_counted_ ? 0 : rows;
   page.marks = marks_.size() + page.mark_count <= most_marks_ ? ged::count_of(marks_) : kUnmarked;
@@ -125,109 +135,92 @@ void NearestScan::mark_page(PageState& page) {
 }
 
 bool NearestScan::start_band() {
-  band_ = kNever;
-  for (const PageState& page : pages_) band_ = std::min(band_, page.least_band);
-  if (band_ == kNever) return false;
+  Mark least = kNever;
+  for (const PageState& page : pages_) least = std::min(least, page.least);
+  band_ = band_in(least);
+  waiting_bytes_ = 0;
+  if (least != kNever) start_pass(Pass::screened);
+  return least != kNever;
+}
 
-  due_.clear();
-  open_.fill(0);
+void NearestScan::start_pass(Pass pass) {
+  pass_ = pass;
+  const Mark end = pass == Pass::screened ? mark_of(band_, 1, 0) : mark_of(band_ + 1, 0, 0);
   for (uint32_t number = 0; number < pages_.size(); ++number) {
     PageState& page = pages_[number];
-    if (page.least_band != band_) continue;
-    ged::poll();
-    if (page.marks == kUnread) mark_page(page);
-    if (page.marks == kUnmarked) {
-      page.best_open = kEstimates - 1;
-    } else {
-      for (const Mark mark : marks_of(page)) open_[mark.estimate] += static_cast<int>(mark.band <= band_);
-      summarise_marks(page, 0);
-    }
-    if (page.least_band == band_) due_.push_back(number);
+    if (page.least < end && page.marks == kUnread) mark_page(page);
+    if (page.least < end) due_.push_back(uint64_t{page.least} << 32 | number);
   }
-  estimates_done_ = 0;
-  pass_size_ = kFirstPassRows;
-  waiting_bytes_ = 0;
-  start_pass();
-  return true;
+  std::ranges::sort(due_, std::greater());
 }
 
-void NearestScan::start_pass() {
-  for (int64_t rows = 0; estimates_done_ < kEstimates && rows < pass_size_;) rows += open_[estimates_done_++];
-  pass_size_ *= kPassGrowth;
-  next_due_ = 0;
-}
-
-void NearestScan::open_page(PageState& page) {
+// Takes all of the page's rows that are due in this band. Each is done with, unless its result puts it off.
+void NearestScan::open_page(uint32_t number) {
+  PageState& page = pages_[open_page_ = number];
   if (page.marks == kUnmarked) mark_page(page);
-  const std::span<const Mark> marks = marks_of(page);
-  open_page_ = &page;
-  pending_ = reader_.read(
-      page.ref,
-      [&](std::span<const Slot> /*slots*/, auto take) {
-        for (size_t i = 0; i < marks.size(); ++i) {
-          if (marks[i].band <= band_ && static_cast<int>(marks[i].estimate) < estimates_done_) take(i);
-        }
-      },
-      false);
-}
-
-// Sums up the page's marks. A row that was taken and is still open is done with: returned, ruled out,
-// or gone from its slot.
-void NearestScan::summarise_marks(PageState& page, int estimates_taken) {
-  uint32_t least = kNever;
-  uint32_t best_open = kEstimates;
-  for (Mark& mark : marks_of(page)) {
-    if (mark.band <= band_ && static_cast<int>(mark.estimate) < estimates_taken) mark.band = kNever;
-    least = std::min<uint32_t>(least, mark.band);
-    best_open = std::min<uint32_t>(best_open, mark.band <= band_ ? mark.estimate : kEstimates);
+  const std::span<Mark> marks = marks_of(page);
+  const Mark end = mark_of(band_ + 1, 0, 0);
+  std::array<uint16_t, kMostSlots> taken;
+  size_t count = 0;
+  Mark least = kNever;
+  for (size_t i = 0; i < marks.size(); ++i) {
+    const Mark mark = taken_marks_[i] = marks[i];
+    taken[count] = static_cast<uint16_t>(i);
+    count += static_cast<size_t>(mark < end);
+    marks[i] = mark | -static_cast<Mark>(mark < end);
+    least = std::min(least, marks[i]);
   }
-  page.least_band = std::max(least, band_);
-  page.best_open = static_cast<uint16_t>(best_open);
+  page.least = least;
+  pending_ = reader_.read(
+      page.ref, [&](std::span<const Slot> /*slots*/, auto take) { std::for_each_n(taken.begin(), count, take); }, false);
 }
 
-// Nothing if the row lies in another band, or fails a condition.
-std::optional<double> NearestScan::solve(const Entry& entry, std::string_view graph, Mark& mark) {
-  if (mark.stage == 0 && !(conditions_.may_hold(entry.row) && conditions_.has_patterns(graph))) return std::nullopt;
-  row_.load(graph);
-  if (const auto stage = mark.stage == 0 ? conditions_.refute(row_.graph(), 2) : std::nullopt) {
-    search_stats.count_screening(0, *stage);
+bool NearestScan::next_candidate(Verification::Given& given) {
+  while (!pending_.empty() || !due_.empty()) {
+    if (pending_.empty()) {
+      open_page(static_cast<uint32_t>(due_.back()));
+      due_.pop_back();
+      continue;
+    }
+    const Entry& entry = std::exchange(pending_, pending_.subspan(1)).front();
+    const std::optional<std::string_view> graph = reader_.graph_of(entry);
+    if (!graph) continue;
+    const Mark mark = taken_marks_[entry.slot];
+    given = {{.row = entry.row,
+              .was_screened = progress_in(mark) > 0,
+              .page = open_page_,
+              .slot = entry.slot,
+              .rank = rank_in(mark),
+              .screening = {start_of(band_), std::max(0, progress_in(mark) - 1)},
+              .limit = end_of(band_)},
+             *graph};
+    return true;
+  }
+  return false;
+}
+
+// Returns a row at the very start of the band, which need not wait. With whole distances, all are.
+std::optional<Neighbour> NearestScan::take_in(const Verification::Result& result) {
+  const Candidate& candidate = *result.candidate;
+  const auto [distance, stage] = result.finding->screening;
+  const uint32_t band = band_of(distance);
+  // A nearer row is on an unmarked page, and was returned in an earlier band.
+  if (band < band_) return std::nullopt;
+  // A farther one that was solved is solved again in its own band.
+  if (band > band_) {
+    PageState& page = pages_[candidate.page];
+    const Mark mark = mark_of(band, stage > 0 ? 0 : candidate.rank, 1 + stage);
+    if (page.marks != kUnmarked) marks_of(page)[candidate.slot] = mark;
+    page.least = std::min(page.least, mark);
     return std::nullopt;
   }
-  ged::Cascade& cascade = query_.cascade();
-  ged::Screening screening{start_of(mark.band), static_cast<int>(mark.stage)};
-  cascade.screen(row_.graph(), end_of(band_), ged::Cascade::kStages, screening);
-  search_stats.count_screening(mark.stage, screening.stage);
-  mark.band = band_of(screening.lower);
-  mark.stage = screening.stage;
-  if (mark.band > band_) return std::nullopt;
-
-  ++search_stats.searched;
-  if (!conditions_.hold(entry.row, row_)) return std::nullopt;
-  const double distance = cascade.solve_up_to(*query_.solver_for(row_), row_, HUGE_VAL).value();
-  // A farther row is solved again in its own band. A nearer one, on an unmarked page, was returned in an earlier
-  // band.
-  mark.band = band_of(distance);
-  return mark.band == band_ ? std::optional(distance) : std::nullopt;
-}
-
-// A row at the very start of the band need not wait. With whole distances, all are.
-std::optional<Neighbour> NearestScan::next_on_page() {
-  const std::span<Mark> marks = marks_of(*open_page_);
-  while (!pending_.empty()) {
-    const Entry& entry = pending_.front();
-    pending_ = pending_.subspan(1);
-    const std::optional<std::string_view> graph = reader_.graph_of(entry);
-    const std::optional<double> distance = graph ? solve(entry, *graph, marks[entry.slot]) : std::nullopt;
-    if (!distance) continue;
-    if (*distance == start_of(band_)) {
-      remember_distance(query_.key_for(*graph), *distance);
-      return Neighbour{entry.row, *distance};
-    }
-    waiting_bytes_ += graph->size();
-    waiting_.push_back({{entry.row, *distance}, std::string(waiting_bytes_ <= kMostWaitingBytes ? *graph : "")});
-    std::ranges::push_heap(waiting_, {}, kNearestOnTop);
+  if (distance == start_of(band_)) {
+    remember_distance(keys_.ordering().key_for(result.graph), distance);
+    return Neighbour{candidate.row, distance};
   }
-  summarise_marks(*std::exchange(open_page_, nullptr), estimates_done_);
+  waiting_bytes_ += result.graph.size();
+  waiting_.push_back({{candidate.row, distance}, std::string(waiting_bytes_ <= kMostWaitingBytes ? result.graph : "")});
+  std::ranges::push_heap(waiting_, {}, kNearestOnTop);
   return std::nullopt;
 }
 
@@ -235,18 +228,17 @@ Neighbour NearestScan::next_waiting() {
   std::ranges::pop_heap(waiting_, {}, kNearestOnTop);
   const Waiting nearest = std::move(waiting_.back());
   waiting_.pop_back();
-  if (!nearest.graph.empty()) remember_distance(query_.key_for(nearest.graph), nearest.neighbour.distance);
+  if (!nearest.graph.empty()) remember_distance(keys_.ordering().key_for(nearest.graph), nearest.neighbour.distance);
   return nearest.neighbour;
 }
 
 std::optional<Neighbour> NearestScan::next() {
+  const Verification::Source source = [this](Verification::Given& given) { return next_candidate(given); };
   while (true) {
-    if (const auto found = open_page_ != nullptr ? next_on_page() : std::nullopt) return found;
-    while (next_due_ < due_.size() && pages_[due_[next_due_]].best_open >= estimates_done_) ++next_due_;
-    if (next_due_ < due_.size()) {
-      open_page(pages_[due_[next_due_++]]);
-    } else if (estimates_done_ < kEstimates) {
-      start_pass();
+    if (const std::optional<Verification::Result> result = verification_.next(source)) {
+      if (const std::optional<Neighbour> found = take_in(*result)) return found;
+    } else if (pass_ == Pass::screened) {
+      start_pass(Pass::rest);
     } else if (!waiting_.empty()) {
       return next_waiting();
     } else if (!start_band()) {

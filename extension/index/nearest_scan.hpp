@@ -1,7 +1,7 @@
 #pragma once
 
-#include "extension/index/conditions.hpp"
 #include "extension/index/reader.hpp"
+#include "extension/index/verification.hpp"
 
 namespace pg_ged {
 
@@ -14,8 +14,8 @@ struct Neighbour {
 //
 // The scan climbs through narrow bands of distance. In each it finds the rows that lie there, and proves all others
 // to be farther. Each slot has a mark with the band of its lower bound so far, so work is not repeated. Marks are
-// only a saving: pages for which work_mem leaves no room are worked out afresh in each band. Within a band the rows
-// that look most alike go first, since a LIMIT usually ends the last band early.
+// only a saving: pages for which work_mem leaves no room are worked out afresh in each band. Within a band the pages
+// whose rows look most alike go first, since a LIMIT usually ends the last band early.
 //
 // Between two visits to a page, VACUUM may give a slot, a page or a row number to a new row. That row is invisible
 // to the scan's snapshot, so it does not matter if it is missed or out of order. Nothing else can go wrong, because
@@ -23,73 +23,67 @@ struct Neighbour {
 // with.
 class NearestScan {
  public:
-  NearestScan(IndexReader& reader, Conditions& conditions) : reader_(reader), conditions_(conditions) {}
+  NearestScan(IndexReader& reader, const ScanKeys& keys, Verification& verification)
+      : reader_(reader), keys_(keys), verification_(verification) {}
 
   // With `most_candidates` above 0, only that many rows take part: those that look most alike.
-  void start(const GraphQuery& query, int most_candidates, size_t mark_bytes);
+  void start(int most_candidates, size_t mark_bytes);
   std::optional<Neighbour> next();
   bool has_left_rows_out() const { return last_candidate_ != kEveryRow; }
 
  private:
-  struct Mark {
-    uint32_t band : 20;  // kNever once the row is returned or ruled out
-    uint32_t stage : 3;  // of screening
-    uint32_t estimate : 9;
-  };
+  // From the top: 20 bits for the band, 9 for the rank within it, and 3 for the progress of screening. Rows are due
+  // in the order of their marks.
+  using Mark = uint32_t;
   struct PageState {
     PageRef ref;
-    int least_estimate;
-    uint32_t least_band;  // no row that is still to come is nearer
-    int32_t marks;        // where they start in marks_, or kUnread or kUnmarked
+    Mark least;     // of the rows that are still to come
+    int32_t marks;  // where they start in marks_, or kUnread or kUnmarked
     uint16_t mark_count;
-    uint16_t best_open;  // the lowest estimate among the rows open in this band
+    uint16_t least_estimate;
   };
   // A row in this band that must wait for the band's end, as a nearer one may still turn up.
   struct Waiting {
     Neighbour neighbour;
     std::string graph;  // empty if there was no room for it
   };
+  // A band has two: first the pages with rows that screening has put there, which are the likeliest to stay.
+  enum class Pass { screened, rest };
 
-  static constexpr uint32_t kNever = (1 << 20) - 1;
-  static constexpr int kEstimates = 1 << 9;
   static constexpr int32_t kUnread = -1;
   static constexpr int32_t kUnmarked = -2;
   static constexpr uint64_t kEveryRow = UINT64_MAX;
 
   // Orders rows by estimate, and then by their place in the index.
-  static uint64_t rank_of(int estimate, const PageState& page, size_t slot);
-  int estimate_for(const Slot& slot) const { return query_.cascade().estimate_for(slot.signature, slot.sketch); }
+  static uint64_t place_of(int estimate, const PageState& page, size_t slot);
+  const ged::Cascade& cascade() const { return keys_.ordering().cascade(); }
   void choose_candidates(size_t most);
   Mark first_mark(const Slot& slot, const PageState& page, size_t number) const;
   std::span<Mark> marks_of(const PageState& page);
   void mark_page(PageState& page);
   bool start_band();
-  void start_pass();
-  void open_page(PageState& page);
-  void summarise_marks(PageState& page, int estimates_taken);
-  std::optional<double> solve(const Entry& entry, std::string_view graph, Mark& mark);
-  std::optional<Neighbour> next_on_page();
+  void start_pass(Pass pass);
+  void open_page(uint32_t number);
+  bool next_candidate(Verification::Given& given);
+  std::optional<Neighbour> take_in(const Verification::Result& result);
   Neighbour next_waiting();
 
   IndexReader& reader_;
-  Conditions& conditions_;
-  ScanQuery query_;
-  ged::PreparedGraph row_;
+  const ScanKeys& keys_;
+  Verification& verification_;
   uint64_t last_candidate_ = kEveryRow;
   bool is_counted_ = false;  // choosing candidates has put the pages and rows in the statistics
 
   std::vector<PageState> pages_;
   std::vector<Mark> marks_;
   size_t most_marks_ = 0;
-  std::array<Mark, kMostSlots> unsaved_marks_{};  // of the open page, if it is unmarked
+  std::array<Mark, kMostSlots> unsaved_marks_{};  // of the page that was marked last
 
   uint32_t band_ = 0;
-  std::vector<uint32_t> due_;               // the pages with work in this band
-  std::array<int64_t, kEstimates> open_{};  // the rows open in this band, by estimate
-  int estimates_done_ = kEstimates;         // this pass takes the rows with lower estimates
-  int64_t pass_size_ = 0;
-  size_t next_due_ = 0;
-  PageState* open_page_ = nullptr;
+  Pass pass_ = Pass::rest;
+  std::vector<uint64_t> due_;  // the pages of this pass, as their least mark and number, the last first
+  uint32_t open_page_ = 0;
+  std::array<Mark, kMostSlots> taken_marks_{};
   std::span<const Entry> pending_;
   std::vector<Waiting> waiting_;  // a heap, the nearest on top
   size_t waiting_bytes_ = 0;

@@ -64,7 +64,7 @@ void write_metapage(Relation index, ForkNumber fork) {
   UnlockReleaseBuffer(buffer);
 }
 
-void check_metapage(Relation index) {
+uint32 check_metapage(Relation index) {
   const Buffer buffer = lock_page(index, kMetaBlock, BUFFER_LOCK_SHARE);
   const Meta meta = *content_of<Meta>(BufferGetPage(buffer));
   UnlockReleaseBuffer(buffer);
@@ -72,12 +72,13 @@ void check_metapage(Relation index) {
     ereport(ERROR, errcode(ERRCODE_INDEX_CORRUPTED),
             errmsg("index \"%s\" has no ged metapage", RelationGetRelationName(index)), errhint("REINDEX it."));
   }
-  if (meta.version != kIndexFormatVersion) {
+  if (meta.version < 1 || meta.version > kIndexFormatVersion) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("index \"%s\" has format version %u, but this pg_ged reads version %u",
+            errmsg("index \"%s\" has format version %u, but this pg_ged reads up to version %u",
                    RelationGetRelationName(index), meta.version, kIndexFormatVersion),
             errhint("Install the release that wrote it, or REINDEX it."));
   }
+  return meta.version;
 }
 
 void read_map(Relation index, BlockNumber map_block, std::array<PageUse, kMapEntries>& entries) {
@@ -87,23 +88,25 @@ void read_map(Relation index, BlockNumber map_block, std::array<PageUse, kMapEnt
   UnlockReleaseBuffer(buffer);
 }
 
-BlockNumber find_in_map(Relation index, PageUse entry) {
+MapSearch find_in_map(Relation index, PageUse use) {
+  int full_pages = 0;
   const BlockNumber blocks = RelationGetNumberOfBlocks(index);
   std::array<PageUse, kMapEntries> entries;
   for (BlockNumber map_block = 1; map_block < blocks; map_block += kMapEntries) {
     read_map(index, map_block, entries);
     const auto* const end = entries.begin() + std::min(kMapEntries, blocks - map_block);
-    const auto* const found = std::find(entries.cbegin() + 1, end, entry);
-    if (found != end) return map_block + static_cast<BlockNumber>(found - entries.begin());
+    const auto* const found = std::find(entries.cbegin() + 1, end, use);
+    full_pages += static_cast<int>(std::count(entries.cbegin() + 1, found, static_cast<PageUse>(use | kFullFlag)));
+    if (found != end) return {map_block + static_cast<BlockNumber>(found - entries.begin()), full_pages};
   }
-  return InvalidBlockNumber;
+  return {InvalidBlockNumber, full_pages};
 }
 
 // A page is anyone's to take until it has a use, even one that this backend has just added.
 Buffer lock_free_page(Relation index, bool is_building) {
   while (true) {
     CHECK_FOR_INTERRUPTS();
-    const BlockNumber block = is_building ? InvalidBlockNumber : find_in_map(index, kFree);
+    const BlockNumber block = is_building ? InvalidBlockNumber : find_in_map(index, kFree).with_room;
     const Buffer buffer =
         block == InvalidBlockNumber ? extend(index, MAIN_FORKNUM) : lock_page(index, block, BUFFER_LOCK_EXCLUSIVE);
     if (holds_data(BufferGetBlockNumber(buffer)) && use_of(BufferGetPage(buffer)) == kFree) return buffer;

@@ -8,6 +8,11 @@
 // authority: what the map said is checked again once the page is locked.
 namespace pg_ged {
 
+struct PageRef {
+  BlockNumber block;
+  PageUse use;
+};
+
 // One atomic change to exclusively locked buffers. A build is logged whole at its end instead.
 class PageChange {
  public:
@@ -32,13 +37,16 @@ Buffer lock_page(Relation index, BlockNumber block, int mode, BufferAccessStrate
 
 // Adds the metapage to an empty fork.
 void write_metapage(Relation index, ForkNumber fork);
-// Raises an error unless this release can read the index.
-void check_metapage(Relation index);
+// Raises an error unless this release can read the index. Returns its format version.
+uint32 check_metapage(Relation index);
 
 // Copies the map page at `map_block`.
 void read_map(Relation index, BlockNumber map_block, std::array<PageUse, kMapEntries>& entries);
-// The first block whose map entry is the one given, or InvalidBlockNumber.
-BlockNumber find_in_map(Relation index, PageUse entry);
+struct MapSearch {
+  BlockNumber with_room;  // the first such block, or InvalidBlockNumber
+  int full_pages;         // that come before it
+};
+MapSearch find_in_map(Relation index, PageUse use);
 // An exclusively locked free page, new if need be.
 Buffer lock_free_page(Relation index, bool is_building);
 

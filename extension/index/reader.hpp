@@ -7,11 +7,6 @@
 // the entries of interest are copied out first.
 namespace pg_ged {
 
-struct PageRef {
-  BlockNumber block;
-  PageUse use;
-};
-
 // An entry copied out of its page.
 struct Entry {
   int slot;
@@ -33,7 +28,7 @@ class IndexReader {
       call_server([&] { read_map(index_, map_block, entries); });
       for (BlockNumber i = 1; i < std::min(kMapEntries, blocks - map_block); ++i) {
         const auto use = static_cast<PageUse>(entries[i] & ~kFullFlag);
-        if (use >= kNulls && use < kPageUses) visit(PageRef{map_block + i, use});
+        if (holds_slots(use)) visit(PageRef{map_block + i, use});
       }
     }
   }

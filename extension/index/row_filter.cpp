@@ -46,8 +46,7 @@ void RowFilter::start(IndexScanDesc scan) {
 
 // The node is waiting for its next row, so its slot and its expression context are free.
 bool RowFilter::passes(ItemPointerData row) {
-  if (node_ == nullptr || (last_passed_.ip_posid == row.ip_posid && ItemPointerEquals(&last_passed_, &row)))
-    return true;
+  if (node_ == nullptr) return true;
   const bool is_wanted = call_server([&] {
     IndexScanDesc scan = node_->iss_ScanDesc;
     TupleTableSlot* slot = node_->ss.ss_ScanTupleSlot;
@@ -64,7 +63,6 @@ bool RowFilter::passes(ItemPointerData row) {
   });
   ++tested_;
   rejected_ += static_cast<int>(!is_wanted);
-  if (is_wanted) last_passed_ = row;
   return is_wanted;
 }
 

@@ -23,7 +23,6 @@ class RowFilter {
 
   IndexScanState* node_ = nullptr;
   ExprState* conditions_ = nullptr;
-  ItemPointerData last_passed_{};
   int64_t tested_ = 0;
   int64_t rejected_ = 0;
 };

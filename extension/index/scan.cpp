@@ -19,9 +19,10 @@ struct Scan {
   Phase phase = Phase::unstarted;
   Visibility visibility;
   IndexReader reader;
-  Conditions conditions;
-  NearestScan nearest{reader, conditions};
-  RangeScan unordered{reader, conditions};
+  ScanKeys keys;
+  Verification verification{keys};
+  NearestScan nearest{reader, keys, verification};
+  RangeScan unordered{reader, keys, verification};
 };
 
 Scan& state_of(IndexScanDesc scan) { return *static_cast<Scan*>(scan->opaque); }
@@ -34,9 +35,9 @@ std::optional<GraphQuery> query_of(const ScanKeyData& key) {
 }
 
 // False if the key is NULL, or has a NULL in it, so that no row meets it.
-bool add_condition(Conditions& conditions, const ScanKeyData& key) {
+bool add_condition(ScanKeys& keys, const ScanKeyData& key) {
   const auto add = [&](const auto& condition) {
-    if (condition) guarded([&] { conditions.add(*condition); });
+    if (condition) guarded([&] { keys.add(*condition); });
     return condition.has_value();
   };
   if (is_null(key)) return false;
@@ -47,9 +48,10 @@ bool add_condition(Conditions& conditions, const ScanKeyData& key) {
 
 Scan::Phase load_keys(IndexScanDesc scan) {
   Scan& state = state_of(scan);
-  state.conditions.start(scan);
+  state.verification.start(scan);
+  state.keys.clear();
   for (const ScanKeyData& key : std::span(scan->keyData, scan->numberOfKeys)) {
-    if (!add_condition(state.conditions, key)) return Scan::Phase::finished;
+    if (!add_condition(state.keys, key)) return Scan::Phase::finished;
   }
   // From a NULL query every distance is NULL, and any order is right.
   const std::optional<GraphQuery> query = scan->numberOfOrderBys == 0 ? std::nullopt : query_of(*scan->orderByData);
@@ -59,8 +61,10 @@ Scan::Phase load_keys(IndexScanDesc scan) {
   }
   // Conditions are exact under any setting, so a scan that has any takes every row into account.
   // Under row security, the rows that went missing would tell of the hidden ones that took their places.
-  const bool may_skip_rows = state.conditions.empty() && !state.visibility.has_row_security;
-  guarded([&] { state.nearest.start(*query, may_skip_rows ? max_candidates : 0, get_hash_memory_limit()); });
+  const bool may_skip_rows = !state.keys.has_conditions() && !state.visibility.has_row_security;
+  guarded([&] {
+ state.keys.order_by(*query);
+ state.nearest.start(may_skip_rows ? max_candidates : 0, get_hash_memory_limit()); });
   return Scan::Phase::nearest;
 }
 
@@ -127,7 +131,11 @@ bool next_row(IndexScanDesc scan, ScanDirection /*direction*/) {
   search_stats.tells_of_hidden_rows |= !state.visibility.may_read_all;
   if (state.phase == Scan::Phase::unstarted) start(scan);
   std::optional<double> distance;
-  if (!guarded([&] { return advance(state, scan->xs_heaptid, distance); })) return false;
+  if (!guarded([&] { return advance(state, scan->xs_heaptid, distance); })) {
+    state.phase = Scan::Phase::finished;
+    state.verification.stop();
+    return false;
+  }
   ++search_stats.returned;
   scan->xs_recheck = scan->xs_recheckorderby = false;
   if (scan->numberOfOrderBys > 0) {
@@ -144,6 +152,7 @@ int64 all_rows(IndexScanDesc scan, TIDBitmap* bitmap) {
 }
 
 void end_scan(IndexScanDesc scan) {
+  state_of(scan).verification.stop();
   MemoryContextDelete(state_of(scan).memory);
   pfree(scan->xs_orderbyvals);
   pfree(scan->xs_orderbynulls);

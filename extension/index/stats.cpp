@@ -34,5 +34,6 @@ SQL_FUNCTION(ged_last_search) {
   add("long relaxation", stats.screened[3], stats.searched);
   add("search", stats.searched, stats.returned);
   add("returned", stats.returned, stats.returned);
+  if (stats.workers > 0) add("parallel workers", stats.workers, stats.workers);
   PG_RETURN_VOID();
 }

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/search/cascade.hpp"
+#include "extension/index/candidate.hpp"
 
 namespace pg_ged {
 
@@ -16,11 +16,19 @@ struct SearchStats {
   std::array<int64_t, ged::Cascade::kStages> screened{};
   int64_t searched = 0;
   int64_t returned = 0;
+  int64_t workers = 0;
   bool has_patterns = false;
   bool tells_of_hidden_rows = false;
 
-  void count_screening(int from_stage, int to_stage) {
-    for (int stage = from_stage; stage < to_stage; ++stage) ++screened[stage];
+  // For a row that was screened. One that comes back counts only in the stages that are new to it.
+  void count(const Candidate& candidate, const Finding& finding) {
+    if (finding.outcome == Finding::Outcome::lacks_pattern) {
+      ++lacked_patterns;
+      return;
+    }
+    screened[0] += static_cast<int>(!candidate.was_screened);
+    for (int stage = std::max(1, candidate.screening.stage); stage < finding.screening.stage; ++stage) ++screened[stage];
+    searched += static_cast<int>(finding.outcome == Finding::Outcome::needs_search);
   }
 };
 

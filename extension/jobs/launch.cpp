@@ -1,6 +1,7 @@
 #include "extension/jobs/launch.hpp"
 
 #include "extension/jobs/locks.hpp"
+#include "extension/server/background_worker.hpp"
 #include "extension/settings.hpp"
 
 namespace pg_ged {
@@ -11,21 +12,10 @@ constexpr int kRetryMilliseconds = 1000;
 int workers_due = 0;
 TimestampTz last_start = 0;
 
-BackgroundWorker describe_worker(const char* name, const char* function, int restart_seconds) {
-  BackgroundWorker worker{};
-  strlcpy(worker.bgw_name, name, sizeof worker.bgw_name);
-  strlcpy(worker.bgw_type, name, sizeof worker.bgw_type);
-  strlcpy(worker.bgw_library_name, "pg_ged", sizeof worker.bgw_library_name);
-  strlcpy(worker.bgw_function_name, function, sizeof worker.bgw_function_name);
-  worker.bgw_flags = BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION;
-  worker.bgw_start_time = BgWorkerStart_RecoveryFinished;
-  worker.bgw_restart_time = restart_seconds;
-  return worker;
-}
-
 // False if no slot is free. A worker that restarted would go on failing after its database was dropped.
 bool start_worker(Oid database, bool resumes) {
-  BackgroundWorker worker = describe_worker("pg_ged worker", "pg_ged_worker_main", BGW_NEVER_RESTART);
+  BackgroundWorker worker = describe_worker("pg_ged worker", "pg_ged_worker_main");
+  worker.bgw_flags |= BGWORKER_BACKEND_DATABASE_CONNECTION;
   worker.bgw_main_arg = ObjectIdGetDatum(database);
   worker.bgw_extra[0] = resumes ? kResumeInterrupted : 0;
   last_start = GetCurrentTimestamp();
@@ -73,7 +63,9 @@ void nudge_queue() {
 }
 
 void register_launcher() {
-  BackgroundWorker launcher = describe_worker("pg_ged launcher", "pg_ged_launcher_main", 5);
+  BackgroundWorker launcher = describe_worker("pg_ged launcher", "pg_ged_launcher_main");
+  launcher.bgw_flags |= BGWORKER_BACKEND_DATABASE_CONNECTION;
+  launcher.bgw_restart_time = 5;
   RegisterBackgroundWorker(&launcher);
 }
 

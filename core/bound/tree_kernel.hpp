@@ -1,0 +1,107 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/bound/priced_forest.hpp"
+#include "core/interrupt.hpp"
+
+namespace ged {
+
+// The most that a forest can gain if any number of rows may use a column, each paying its price. It is dynamic
+// programming from the leaves up, with a lane for each column.
+//
+// A row's subtree can always be cut off and take its best place alone. Its offer to its parent, for each slot of the
+// parent's column, is what it gains beyond that by following the slot's edge. A row takes each slot at most once,
+// and leaves out the one that leads to its own parent. An edge outside the forest gains half at each end.
+template <class Vec, int Slots, int Blocks>
+class TreeKernel {
+  using Lane = typename Vec::Lane;
+  using Cell = Block<Lane>;
+  static constexpr int kSlotRoom = Slots > 0 ? Slots : PricedForest<Lane>::kMostSlots;
+
+ public:
+  explicit TreeKernel(const PricedForest<Lane>& forest) : f_(forest) {}
+
+  int64_t most_gain() const {
+    Cell local_gains[std::max(Slots * Blocks, 1)];
+    Cell* const gains = Blocks > 0 ? local_gains : offers_of(f_.row_count);
+    int64_t total = 0;
+    for (int number = f_.row_count - 1; number >= 0; --number) {
+      if constexpr (Blocks == 0) poll();
+      const auto& row = f_.rows[number];
+      const Lane alone = place(row.node_gain, row.offers, row.offer_count, gains);
+      total += alone;
+      if (row.edge_gain != nullptr) offer(gains, alone, row.edge_gain, offers_of(number));
+    }
+    return total;
+  }
+
+ private:
+  int slots() const { return Slots > 0 ? Slots : f_.slots; }
+  int blocks() const { return Blocks > 0 ? Blocks : f_.blocks; }
+  Cell* offers_of(int row) const { return f_.offers + row * slots() * blocks(); }
+
+  // gains[slot][block]: the subtree's gain at each column, with that slot left out. Returns its gain alone.
+  GED_ALWAYS_INLINE Lane place(const Cell* node_gain, const Cell* const* offers, int count, Cell* gains) const {
+    Vec best = Vec::splat(0);
+    for (int b = 0; b < blocks(); ++b) {
+      Vec without[kSlotRoom];
+      const Vec with_all = Slots > 0 && count <= 2 ? take_few(offers, count, b, without) : take_any(offers, count, b, without);
+      const Vec own = Vec::load(node_gain[b]) - Vec::load(f_.price[b]);
+      for (int s = 0; s < slots(); ++s) (own + without[s]).store(gains[s * blocks() + b]);
+      best = best.max(own + with_all);
+    }
+    return best.greatest();
+  }
+
+  // These return the best sum of offers in different slots, and give the same without each slot.
+  GED_ALWAYS_INLINE Vec take_few(const Cell* const* offers, int count, int b, Vec* without) const {
+    const auto offer_in = [&](int i, int s) { return Vec::load(offers[i][s * blocks() + b]); };
+    for (int s = 0; s < Slots; ++s) without[s] = Vec::splat(0);
+    if (count == 0) return without[0];
+    if (count == 1) {
+      for (int s = 0; s < Slots; ++s) {
+        without[s] = offer_in(0, (s + 1) % kSlotRoom);
+        for (int step = 2; step < Slots; ++step) without[s] = without[s].max(offer_in(0, (s + step) % kSlotRoom));
+      }
+      return without[0].max(without[1]);
+    }
+    for (int t = 0; t < Slots; ++t) {
+      for (int u = 0; u < t; ++u) {
+        const Vec both = (offer_in(0, t) + offer_in(1, u)).max(offer_in(0, u) + offer_in(1, t));
+        for (int s = 0; s < Slots; ++s) without[s] = s == t || s == u ? without[s] : without[s].max(both);
+      }
+    }
+    return without[0].max(without[1]).max(without[2]);
+  }
+
+  Vec take_any(const Cell* const* offers, int count, int b, Vec* without) const {
+    const int all = (1 << slots()) - 1;
+    Vec within[1 << kSlotRoom];  // each set of slots
+    for (int set = 0; set <= all; ++set) within[set] = Vec::splat(0);
+    for (int i = 0; i < count; ++i) {
+      for (int set = all; set > 0; --set) {
+        for (int s = 0; s < slots(); ++s) {
+          if ((set >> s & 1) != 0)
+            within[set] = within[set].max(within[set ^ 1 << s] + Vec::load(offers[i][s * blocks() + b]));
+        }
+      }
+    }
+    for (int s = 0; s < slots(); ++s) without[s] = within[all ^ 1 << s];
+    return within[all];
+  }
+
+  // An edge has the same slot at both of its ends.
+  GED_ALWAYS_INLINE void offer(const Cell* gains, Lane alone, const Cell* edge_gain, Cell* offers) const {
+    for (int s = 0; s < slots(); ++s) {
+      for (int at = s * blocks(); at < (s + 1) * blocks(); ++at) {
+        const Vec followed = Vec::gather(gains + s * blocks(), blocks(), f_.partner[at]) + Vec::load(edge_gain[at]);
+        (followed - Vec::splat(alone)).max(Vec::splat(0)).store(offers[at]);
+      }
+    }
+  }
+
+  const PricedForest<Lane> f_;
+};
+
+}  // namespace ged

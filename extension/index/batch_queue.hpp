@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+
+#include "extension/index/batch_ring.hpp"
+#include "extension/index/scan_keys.hpp"
+
+namespace pg_ged {
+
+// C++ side. Verifies batches, and hands them back in the order in which they were posted. A scan that has run for a
+// while gets parallel workers for that; the answers are the same with any number of them, and if any is lost.
+class BatchQueue {
+ public:
+  explicit BatchQueue(ScanKeys& keys) : keys_(keys) {}
+
+  // Server side. Drops what is queued and dismisses the workers, which an error does by itself.
+  void reset();
+
+  bool is_empty() const { return posted_ == collected_; }
+  // An empty batch to fill and post, or null if enough are posted.
+  Batch* vacancy();
+  void post();
+  // The oldest batch, verified. It lasts until the next call of vacancy().
+  const Batch& collect();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  // In the top memory context, since an abort frees the scan before it releases the segment.
+  struct Workers {
+    std::array<BackgroundWorkerHandle*, BatchRing::kMostWorkers> handles;
+    BatchRing* ring;
+    dsm_segment* segment;
+  };
+
+  static void dismiss(dsm_segment* segment, Datum workers);
+  void share_memory(int most_workers);
+  void recruit();
+  bool is_running(int worker) const;
+
+  ScanKeys& keys_;
+  Batch own_batch_;
+  Workers* workers_ = nullptr;
+  uint64_t posted_ = 0;
+  uint64_t collected_ = 0;
+  Clock::time_point started_;
+  Clock::duration next_recruiting_{};  // after the start
+};
+
+}  // namespace pg_ged

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+
+#include "extension/index/candidate.hpp"
+
+namespace pg_ged {
+
+// The shared memory of a scan that has workers. The scan posts batches in turn, and whoever is free claims the oldest.
+// A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
+//
+// The scan's serialized keys follow the ring's slots, which follow this header.
+struct BatchRing {
+  static constexpr uint32 kMagic = 0x47454452;  // "GEDR"
+  static constexpr int kMostWorkers = 16;
+  // From 0 up, a state is the number of the worker that has claimed the batch.
+  enum State { kIdle = -1, kPosted = -2, kVerified = -3 };
+
+  struct alignas(64) Slot {
+    std::atomic<int> state = kIdle;
+    Batch batch;
+  };
+
+  uint32 magic = kMagic;
+  int slot_count;
+  size_t key_bytes;
+  int instruction_set;
+  Latch* scan_latch;
+  ConditionVariable has_news{};
+  std::atomic<uint64_t> oldest = 0;  // the turn of the oldest batch that the scan has yet to collect
+  // For each worker. Its searches poll this, as they poll for interrupts in a backend.
+  std::array<volatile std::sig_atomic_t, kMostWorkers> must_stop{};
+
+  static size_t bytes_for(int slot_count, size_t key_bytes) { return (1 + slot_count) * sizeof(Slot) + key_bytes; }
+  Slot& slot_at(uint64_t turn) { return reinterpret_cast<Slot*>(this)[1 + turn % slot_count]; }
+  char* keys() { return reinterpret_cast<char*>(this) + bytes_for(slot_count, 0); }
+
+  // The oldest posted batch, or null.
+  Slot* claim(int claimant) {
+    const uint64_t first = oldest.load();
+    for (uint64_t turn = first; turn < first + slot_count; ++turn) {
+      Slot& slot = slot_at(turn);
+      int posted = kPosted;
+      if (slot.state.load() == kPosted && slot.state.compare_exchange_strong(posted, claimant)) return &slot;
+    }
+    return nullptr;
+  }
+};
+
+static_assert(sizeof(BatchRing) <= sizeof(BatchRing::Slot) && std::atomic<uint64_t>::is_always_lock_free);
+
+}  // namespace pg_ged

@@ -1,0 +1,123 @@
+#include "extension/index/scan_keys.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "core/graph/bytes.hpp"
+#include "extension/index/stats.hpp"
+
+namespace pg_ged {
+
+using Outcome = Finding::Outcome;
+
+void ScanKeys::clear() {
+  balls_.clear();
+  patterns_.clear();
+  is_ordered_ = false;
+}
+
+void ScanKeys::add(const Ball& ball) {
+  BallKey& key = balls_.add();
+  key.center.load(ball.center, ball.from_center);
+  key.max_distance = ball.max_distance;
+  key.screens_only = ball.screens_only;
+  // ged_within refuses NaN, even if no row gets as far as a search.
+  if (!ball.screens_only) ged::kUnitCosts.greatest_within(ball.max_distance);
+}
+
+void ScanKeys::add(const PatternQuery& pattern) {
+  search_stats.has_patterns = true;
+  PatternKey& key = patterns_.add();
+  key.pattern = pattern.pattern;
+  key.max_edits = pattern.max_edits;
+  key.matcher.aim(pattern.pattern, pattern.max_edits);
+  key.screen.aim(key.matcher.pattern(), pattern.max_edits);
+}
+
+void ScanKeys::order_by(const GraphQuery& query) {
+  ordering_.load(query);
+  is_ordered_ = true;
+}
+
+std::string ScanKeys::serialized() const {
+  std::string out;
+  ged::put_count(out, balls_.used().size());
+  for (const auto& ball : balls_.used()) {
+    ball->center.write_to(out);
+    ged::put_count(out, std::bit_cast<uint64_t>(ball->max_distance));
+    ged::put_count(out, static_cast<uint64_t>(ball->screens_only));
+  }
+  ged::put_count(out, patterns_.used().size());
+  for (const auto& key : patterns_.used()) {
+    ged::put_text(out, key->pattern);
+    ged::put_count(out, key->max_edits);
+  }
+  if (is_ordered_) ordering_.write_to(out);
+  return out;
+}
+
+void ScanKeys::restore(std::string_view serialized) {
+  for (uint64_t left = ged::take_wide_count(serialized); left > 0; --left) {
+    BallKey& key = balls_.add();
+    key.center.read_from(serialized);
+    key.max_distance = std::bit_cast<double>(ged::take_wide_count(serialized));
+    key.screens_only = ged::take_wide_count(serialized) != 0;
+  }
+  for (uint64_t left = ged::take_wide_count(serialized); left > 0; --left) {
+    const std::string_view pattern = ged::take_text(serialized);
+    add(PatternQuery{pattern, ged::take_count(serialized, INT32_MAX)});
+  }
+  is_ordered_ = !serialized.empty();
+  if (is_ordered_) ordering_.read_from(serialized);
+}
+
+bool ScanKeys::may_hold(PageUse use) const {
+  if (!has_conditions()) return true;
+  if (use == kNulls) return false;
+  const ged::GraphClass graphs = class_of(use);
+  const auto may_be_in = [&](const auto& pattern) { return pattern->screen.passes(graphs); };
+  const auto is_too_far = [&](const auto& ball) { return ball->center.cascade().bound_for(graphs) > ball->max_distance; };
+  return std::ranges::all_of(patterns_.used(), may_be_in) && std::ranges::none_of(balls_.used(), is_too_far);
+}
+
+// Nothing if the graph passes. Patterns are matched exactly, which is usually quicker than decoding the graph.
+std::optional<Finding> ScanKeys::screen_conditions(std::string_view graph) {
+  for (const auto& pattern : patterns_.used()) {
+    if (!pattern->matcher.is_in(graph)) return Finding{Outcome::lacks_pattern};
+  }
+  // An ordering will put most rows off, so the dearer stages wait for its search.
+  const int stages = is_ordered_ ? 1 : ged::Cascade::kStagesBeforeExactSearch;
+  for (const auto& ball : balls_.used()) {
+    ged::Screening screening;
+    ball->center.cascade().screen(graph, ball->max_distance, stages, screening);
+    if (screening.lower > ball->max_distance) return Finding{Outcome::fails_condition, screening};
+  }
+  return std::nullopt;
+}
+
+Finding ScanKeys::search(std::string_view graph) {
+  row_.load(graph);
+  for (const auto& ball : balls_.used()) {
+    ged::Cascade& cascade = ball->center.cascade();
+    const bool is_within = ball->screens_only
+                               ? !cascade.refutes(row_.graph(), ball->max_distance)
+                               : cascade.search_within(*ball->center.solver_for(row_), row_, ball->max_distance);
+    if (!is_within) return {Outcome::fails_condition};
+  }
+  if (!is_ordered_) return {Outcome::matches};
+  const double distance = ordering_.cascade().solve_up_to(*ordering_.solver_for(row_), row_, HUGE_VAL).value();
+  return {Outcome::matches, {distance, ged::Cascade::kStages}};
+}
+
+Finding ScanKeys::verify(const Candidate& candidate, std::string_view graph) {
+  if (candidate.step == Candidate::Step::search) return search(graph);
+  ged::Screening screening = candidate.screening;
+  if (screening.stage == 0) {
+    if (const std::optional<Finding> failure = screen_conditions(graph)) return *failure;
+  }
+  if (!is_ordered_) return {Outcome::needs_search, {0, ged::Cascade::kStages}};
+  ordering_.cascade().screen(graph, candidate.limit, ged::Cascade::kStages, screening);
+  return {screening.lower > candidate.limit ? Outcome::is_farther : Outcome::needs_search, screening};
+}
+
+}  // namespace pg_ged

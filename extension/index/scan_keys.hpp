@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/containment/matcher.hpp"
+#include "core/containment/pattern_screen.hpp"
+#include "extension/index/candidate.hpp"
+#include "extension/index/format.hpp"
+#include "extension/index/scan_query.hpp"
+
+namespace pg_ged {
+
+// C++ side. What a scan asks of a graph: its patterns, its balls and its ordering. The tests go from the cheapest to
+// the exact one, and none reads the database, so a worker can run them too.
+class ScanKeys {
+ public:
+  void clear();
+  void add(const Ball& ball);
+  void add(const PatternQuery& pattern);
+  void order_by(const GraphQuery& query);
+
+  std::string serialized() const;
+  void restore(std::string_view serialized);
+
+  bool has_conditions() const { return !balls_.used().empty() || !patterns_.used().empty(); }
+  bool has_distances() const { return is_ordered_ || !balls_.used().empty(); }
+  const ScanQuery& ordering() const { return ordering_; }
+
+  bool may_hold(PageUse use) const;
+  bool may_hold(const Slot& slot) const {
+    for (const auto& pattern : patterns_.used()) {
+      if (!pattern->screen.passes(slot.signature, slot.sketch)) return false;
+    }
+    for (const auto& ball : balls_.used()) {
+      if (ball->center.cascade().bound_for(slot.signature) > ball->max_distance) return false;
+    }
+    return true;
+  }
+  Finding verify(const Candidate& candidate, std::string_view graph);
+  void verify(Batch& batch) {
+    for (int i = 0; i < batch.count; ++i) batch.findings[i] = verify(batch.candidates[i], batch.graph_at(i));
+  }
+
+ private:
+  struct BallKey {
+    ScanQuery center;
+    double max_distance = 0;
+    bool screens_only = false;
+  };
+  struct PatternKey {
+    std::string pattern;
+    int max_edits = 0;
+    ged::PatternScreen screen;
+    ged::Matcher matcher;
+  };
+  // Kept across rescans, so that a constant argument is prepared once.
+  template <class Key>
+  class Reused {
+   public:
+    void clear() { count_ = 0; }
+    Key& add() {
+      if (count_ == all_.size()) all_.push_back(std::make_unique<Key>());
+      return *all_[count_++];
+    }
+    std::span<const std::unique_ptr<Key>> used() const { return {all_.data(), count_}; }
+
+   private:
+    std::vector<std::unique_ptr<Key>> all_;
+    size_t count_ = 0;
+  };
+
+  std::optional<Finding> screen_conditions(std::string_view graph);
+  Finding search(std::string_view graph);
+
+  Reused<BallKey> balls_;
+  Reused<PatternKey> patterns_;
+  ScanQuery ordering_;
+  bool is_ordered_ = false;
+  ged::PreparedGraph row_;
+};
+
+}  // namespace pg_ged

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "extension/index/batch_queue.hpp"
+#include "extension/index/row_filter.hpp"
+
+namespace pg_ged {
+
+// C++ side. Takes a scan's candidates through screening, the executor's filter and the search. Those that match come
+// out in the order in which they went in.
+class Verification {
+ public:
+  struct Given {
+    Candidate candidate;
+    std::string_view graph;
+  };
+  // Gives the next candidate, whose graph must last until it is called again. False if there is none for now.
+  using Source = std::function<bool(Given&)>;
+  struct Result {
+    const Candidate* candidate;
+    const Finding* finding;  // it matches, or is farther
+    std::string_view graph;
+  };
+
+  explicit Verification(ScanKeys& keys) : keys_(keys), queue_(keys) {}
+
+  // Server side.
+  void start(IndexScanDesc scan);
+  void stop() { queue_.reset(); }
+
+  // Nothing once all that the source has given is verified. A result lasts until the next call.
+  std::optional<Result> next(const Source& source);
+
+ private:
+  struct Kept {
+    Candidate candidate;
+    std::string graph;
+  };
+
+  bool peek(const Source& source);
+  bool post_batch(const Source& source);
+  std::optional<Result> judge(const Candidate& candidate, const Finding& finding, std::string_view graph);
+
+  ScanKeys& keys_;
+  BatchQueue queue_;
+  RowFilter filter_;
+  std::optional<Given> upcoming_;  // from the source
+  bool is_source_dry_ = false;
+  std::deque<Kept> to_search_;
+  const Batch* collected_ = nullptr;
+  int judged_ = 0;
+  // A graph that is too large for a batch, and what was found.
+  Kept oversized_;
+  Finding oversized_finding_{};
+};
+
+}  // namespace pg_ged
