@@ -2,114 +2,130 @@
 
 #include <utility>
 
+#include "core/graph/stored_graph.hpp"
 #include "core/simd/kernels.hpp"
 
 namespace ged {
 namespace {
 
-// A lane counts eighths of the branch filter's unit, so that half an edge and the mean of two prices are whole.
-constexpr int kFractionBits = 3;
-// With these, a node's gain and those of its edges, less a price and the best of all, fit a lane.
-constexpr int16_t kMostTreeCost = 1000;
-constexpr int16_t kMostPrice = 8000;
-constexpr int16_t kNoColumn = -8000;
 constexpr size_t kMostOfferBytes = 16 << 20;
+constexpr int kMostQueryLabels = 512;
 // Each root beyond those of the components costs the forest an edge.
 constexpr int kMostRoots = 3;
 
+void copy_without_loops(const Graph& graph, Graph& copy) {
+  copy.node_names = graph.node_names;
+  copy.edge_names = graph.edge_names;
+  copy.labels = graph.labels;
+  copy.edges = graph.edges;
+  std::erase_if(copy.edges, [](const Edge& edge) { return edge.is_loop(); });
+  copy.link();
+}
+
+// Reads a graph as StoredGraph::Elements reads its bytes.
+struct GraphElements {
+  const int* label;
+  const Edge* edge;
+
+  explicit GraphElements(const Graph& graph) : label(graph.labels.data()), edge(graph.edges.data()) {}
+  int take_node() { return *label++; }
+  template <bool Directed>
+  const Edge& take_edge() {
+    return *edge++;
+  }
+};
+
+template <class Item>
+void grow_to(std::vector<Item>& items, size_t size) {
+  if (items.size() < size) items.resize(size);
+}
+
 }  // namespace
 
-// Rounded down, to an even number.
-int16_t TreeBound::to_lane(Cost cost) const {
-  return static_cast<int16_t>(std::min<Cost>((cost << kFractionBits) >> shift_, kMostTreeCost) & ~1);
+void TreeBound::aim(const Graph& query, const CostModel& costs, bool reversed) {
+  query_ = &query;
+  costs_ = &costs;
+  reversed_ = reversed;
+  state_ = State::unprepared;
 }
 
-void TreeBound::prepare(const BranchFilter& branches) {
-  const Graph& query = branches.query();
+TreeBound::State TreeBound::prepare() {
+  if (query_->node_count() == 0 || query_->max_degree > Forest::kMostDegree ||
+      query_->node_names.size() + query_->edge_names.size() > kMostQueryLabels)
+    return State::unusable;
+  if (query_->has_loops) copy_without_loops(*query_, copy_);
+  const Graph& query = query_->has_loops ? copy_ : *query_;
   layout_.build(query);
-  shift_ = branches.shift();
-  for (Gains& gains : nodes_) gains.is_known = false;
-  for (Gains& gains : edges_) gains.is_known = false;
-  deletions_ = 0;
-  for (const int label : query.labels) deletions_ += to_lane(branches.node_costs(label, label).del);
-  for (const Edge& edge : query.edges) deletions_ += to_lane(branches.edge_costs(edge.label, 0).del);
-  kind_of_column_.assign(layout_.blocks, {});
-  std::ranges::copy(branches.kinds_of_query(), lanes_of(kind_of_column_.data()));
-  price_.resize(layout_.blocks);
-  is_prepared_ = true;
-}
+  if (layout_.slots > Forest::kMostDegree) return State::unusable;
 
-const TreeBound::Gains& TreeBound::node_gains(int code, const BranchFilter& branches) {
-  Gains& gains = nodes_[code];
-  if (gains.is_known) return gains;
-  const Graph& query = branches.query();
-  gains.cells.resize(price_.size());
-  int16_t* lanes = lanes_of(gains.cells.data());
-  std::fill_n(lanes, price_.size() * kLanes, kNoColumn);
-  for (int node = 0; node < query.node_count(); ++node) {
-    const auto [del, ins, sub] = branches.node_costs(query.labels[node], code);
-    gains.insertion = to_lane(ins);
-    lanes[node] = static_cast<int16_t>(std::max(0, to_lane(del) + to_lane(ins) - to_lane(sub)));
-  }
-  gains.is_known = true;
-  return gains;
-}
-
-const TreeBound::Gains& TreeBound::edge_gains(int code, const BranchFilter& branches) {
-  Gains& gains = edges_[code];
-  if (gains.is_known) return gains;
-  const size_t count = layout_.edge_labels.size() * kLanes;
-  gains.cells.assign(2 * layout_.edge_labels.size(), {});
-  gains.insertion = to_lane(branches.edge_costs(0, code).ins);
-  int16_t* lanes = lanes_of(gains.cells.data());
-  for (size_t at = 0; at < count; ++at) {
-    const int label = lanes_of(layout_.edge_labels.data())[at];
-    if (label == branches.query().edge_names.size()) continue;
-    const auto [del, ins, sub] = branches.edge_costs(label, code);
-    lanes[at] = static_cast<int16_t>(std::max(0, to_lane(del) + to_lane(ins) - to_lane(sub)));
-    lanes[count + at] = static_cast<int16_t>(lanes[at] / 2);
-  }
-  gains.is_known = true;
-  return gains;
+  node_counts_.assign(query.node_names.size() + 1, 0);
+  edge_counts_.assign(query.edge_names.size() + 1, 0);
+  for (const int label : query.labels) ++node_counts_[label];
+  for (const Edge& edge : query.edges) ++edge_counts_[edge.label];
+  scale_ = LaneScale(costs_->small_cost());
+  nodes_.bind(query_->node_names, layout_.node_labels, costs_->node_classes(), node_counts_, scale_, reversed_);
+  edges_.bind(query_->edge_names, layout_.edge_labels, costs_->edge_classes(), edge_counts_, scale_, reversed_);
+  return State::ready;
 }
 
 // A node's parent is its lowest neighbour, if that is lower. That spans a graph that is numbered along a walk, as a
-// SMILES is. Returns the cost of inserting the candidate.
-int64_t TreeBound::plant(const Graph& candidate) {
+// SMILES is. Nothing if a node has too many edges, or a number is out of range.
+template <class Elements>
+std::optional<TreeBound::Planting> TreeBound::plant(GraphSize size, Elements elements) {
+  std::ranges::fill(node_counts_, 0);
+  std::ranges::fill(edge_counts_, 0);
   const size_t cells = layout_.partner.size();
-  auto* const rows = rows_.data();
-  int64_t insertions = 0;
-  for (auto* row = rows; const int label : candidate.labels) {
-    const Gains& gains = *of_node_label_[label];
-    insertions += gains.insertion;
-    row->node_gain = gains.cells.data();
-    row->edge_gain = nullptr;
-    row++->offer_count = 0;
+  Forest::Row* const rows = rows_.data();
+  int64_t insertion = 0;
+  int* counts = node_counts_.data();
+  const LabelGains::Gains* of_label = of_node_label_.data();
+  const int node_labels = node_labels_;
+  for (Forest::Row& row : std::span(rows, size.nodes)) {
+    const int label = elements.take_node();
+    if (label >= node_labels) return std::nullopt;
+    const LabelGains::Gains& gains = of_label[label];
+    insertion += gains.insertion;
+    ++counts[gains.counterpart];
+    row.node_gain = gains.cells;
+    row.edge_gain = nullptr;
+    row.offer_count = 0;
   }
-  int roots = candidate.node_count();
-  const Cell* const offers = offers_.data();
-  for (const Edge& edge : candidate.edges) {
-    const Gains& gains = *of_edge_label_[edge.label];
-    insertions += gains.insertion;
-    auto& low = rows[edge.low];
-    auto& high = rows[edge.high];
+  int joined = 0;
+  int loops = 0;
+  counts = edge_counts_.data();
+  of_label = of_edge_label_.data();
+  const LabelGains::Cell* const offers = offers_.data();
+  const int edge_labels = edge_labels_;
+  for (int left = size.edges; left > 0; --left) {
+    const Edge& edge = elements.template take_edge<false>();
+    if (edge.label >= edge_labels || edge.high >= size.nodes) return std::nullopt;
+    if (edge.low >= edge.high) {
+      ++loops;
+      continue;
+    }
+    const LabelGains::Gains& gains = of_label[edge.label];
+    insertion += gains.insertion;
+    ++counts[gains.counterpart];
+    Forest::Row& low = rows[edge.low];
+    Forest::Row& high = rows[edge.high];
+    const int at_low = low.offer_count;
+    const int at_high = high.offer_count;
+    if (std::max(at_low, at_high) >= Forest::kMostDegree) return std::nullopt;
     // Indexing by this spares a branch that no processor could predict.
     const int joins = static_cast<int>(high.edge_gain == nullptr);
-    const Cell* const halved = gains.cells.data() + cells;
-    low.offers[low.offer_count++] = std::array{halved, offers + edge.high * cells}[joins];
-    high.edge_gain = std::array{high.edge_gain, gains.cells.data()}[joins];
-    high.offers[high.offer_count] = halved;
-    high.offer_count += 1 - joins;
-    roots -= joins;
+    const LabelGains::Cell* const halved = gains.cells + cells;
+    low.offers[at_low] = std::array{halved, offers + edge.high * cells}[joins];
+    low.offer_count = at_low + 1;
+    high.edge_gain = std::array{high.edge_gain, gains.cells}[joins];
+    high.offers[at_high] = halved;
+    high.offer_count = at_high + 1 - joins;
+    joined += joins;
   }
-  roots_ = roots;
-  return insertions;
+  return Planting{insertion, size.nodes, size.nodes - joined, size.edges - loops};
 }
 
 const Graph& TreeBound::in_breadth_first_order(const Graph& candidate) {
-  linked_.labels = candidate.labels;
-  linked_.edges = candidate.edges;
-  linked_.link();
+  copy_without_loops(candidate, copy_);
   order_.clear();
   is_seen_.assign(candidate.node_count(), 0);
   const auto reach = [&](int node) {
@@ -117,41 +133,56 @@ const Graph& TreeBound::in_breadth_first_order(const Graph& candidate) {
   };
   for (int root = 0, next = 0; root < candidate.node_count(); ++root) {
     for (reach(root); next < count_of(order_); ++next) {
-      for (const Arc& arc : linked_.arcs_of(order_[next])) reach(arc.to);
+      for (const Arc& arc : copy_.arcs_of(order_[next])) reach(arc.to);
     }
   }
-  renumber(linked_, order_, renumbered_);
+  renumber(copy_, order_, renumbered_);
   return renumbered_;
 }
 
-std::optional<Cost> TreeBound::lower_bound(const Graph& candidate, BranchFilter& branches) {
-  if (!candidate.is_simple() || !branches.query().is_simple()) return std::nullopt;
-  if (!is_prepared_) prepare(branches);
-  const size_t cells = (candidate.labels.size() + 1) * layout_.partner.size();
-  if (layout_.blocks == 0 || layout_.slots > PricedForest<int16_t>::kMostSlots || cells * sizeof(Cell) > kMostOfferBytes)
-    return std::nullopt;
+bool TreeBound::make_room(GraphSize size) {
+  if (state_ == State::unprepared) state_ = prepare();
+  const size_t cells = (size.nodes + 2) * layout_.partner.size();
+  if (state_ == State::unusable || cells * sizeof(LabelGains::Cell) > kMostOfferBytes ||
+      2 * size.edges > Forest::kMostDegree * size.nodes)
+    return false;
+  grow_to(offers_, cells);
+  grow_to(rows_, size.nodes);
+  grow_to(of_node_label_, size.nodes);
+  grow_to(of_edge_label_, size.edges);
+  return true;
+}
 
-  of_node_label_.resize(candidate.node_names.size());
-  of_edge_label_.resize(candidate.edge_names.size());
-  for (int label = 0; label < count_of(of_node_label_); ++label)
-    of_node_label_[label] = &node_gains(branches.node_codes()[label], branches);
-  for (int label = 0; label < count_of(of_edge_label_); ++label)
-    of_edge_label_[label] = &edge_gains(branches.edge_codes()[label], branches);
-  if (offers_.size() < cells) offers_.resize(cells);
-  if (rows_.size() < candidate.labels.size()) rows_.resize(candidate.labels.size());
-  const int64_t rebuild_cost = deletions_ + plant(candidate);
-  if (roots_ > kMostRoots) plant(in_breadth_first_order(candidate));
+Cost TreeBound::map(const Planting& forest) {
+  const int64_t prices = nodes_.set_prices(node_counts_.data(), forest.nodes, 1) + edges_.set_prices(edge_counts_.data(), forest.edges, 2);
+  const auto table_of = [](const LabelGains& labels) { return Forest::LabelPrices{labels.prices().data(), count_of(labels.prices())}; };
+  const int64_t most_gain = prices + kernels<int16_t>().map_forest({rows_.data(), forest.nodes, layout_.slots, layout_.blocks,
+                                                                    &layout_, table_of(nodes_), table_of(edges_), offers_.data()});
+  return scale_.to_cost(std::max<int64_t>(0, nodes_.deletion() + edges_.deletion() + forest.insertion - most_gain));
+}
 
-  // Kind 0 stands for no node, and its price is 0.
-  Cell price_of_kind = branches.prices();
-  for (int16_t& price : price_of_kind.lane) price = static_cast<int16_t>(2 * std::clamp<int16_t>(price, 0, kMostPrice / 2));
-  kernels<int16_t>().look_up(&price_of_kind, 1, kind_of_column_.data(), layout_.blocks, price_.data());
-  int64_t most_gain = 0;
-  for (const int16_t price : std::span(lanes_of(price_.data()), price_.size() * kLanes)) most_gain += price;
+std::optional<Cost> TreeBound::lower_bound(const Graph& candidate) {
+  if (!make_room({candidate.node_count(), candidate.edge_count()})) return std::nullopt;
+  node_labels_ = candidate.node_names.size();
+  edge_labels_ = candidate.edge_names.size();
+  grow_to(of_node_label_, node_labels_);
+  grow_to(of_edge_label_, edge_labels_);
+  for (int label = 0; label < node_labels_; ++label) of_node_label_[label] = nodes_.of(candidate.node_names[label]);
+  for (int label = 0; label < edge_labels_; ++label) of_edge_label_[label] = edges_.of(candidate.edge_names[label]);
+  const auto plant_graph = [&](const Graph& graph) { return plant({graph.node_count(), graph.edge_count()}, GraphElements(graph)); };
+  std::optional<Planting> forest = plant_graph(candidate);
+  if (forest && forest->roots > kMostRoots) forest = plant_graph(in_breadth_first_order(candidate));
+  return forest ? std::optional(map(*forest)) : std::nullopt;
+}
 
-  most_gain += kernels<int16_t>().map_forest({rows_.data(), candidate.node_count(), layout_.slots, layout_.blocks,
-                                              layout_.partner.data(), price_.data(), offers_.data()});
-  return ((std::max<Cost>(0, rebuild_cost - most_gain) << shift_) + (1 << kFractionBits) - 1) >> kFractionBits;
+std::optional<Cost> TreeBound::lower_bound(std::string_view candidate) {
+  StoredGraph stored(candidate);
+  const GraphSize size = stored.size();
+  if (stored.is_directed() || !make_room(size)) return std::nullopt;
+  node_labels_ = stored.take_labels(size.nodes, [&](int label, std::string_view name) { of_node_label_[label] = nodes_.of(name); });
+  edge_labels_ = stored.take_labels(size.edges, [&](int label, std::string_view name) { of_edge_label_[label] = edges_.of(name); });
+  const std::optional<Planting> forest = plant(size, stored.take_elements(node_labels_, edge_labels_));
+  return forest && forest->roots <= kMostRoots ? std::optional(map(*forest)) : std::nullopt;
 }
 
 }  // namespace ged

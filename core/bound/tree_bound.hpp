@@ -1,55 +1,63 @@
 #pragma once
 
-#include "core/bound/branch_filter.hpp"
-#include "core/bound/column_layout.hpp"
+#include <optional>
+
+#include "core/bound/label_gains.hpp"
 #include "core/bound/priced_forest.hpp"
+#include "core/graph/codec.hpp"
 
 namespace ged {
 
-// A lower bound that knows how the branches are joined, for one query against many candidates. It is the Lagrangian
-// relaxation of "no node of the query is used twice": with that rule replaced by prices, the best mapping of a
-// spanning forest is found exactly. Any prices of 0 or more give a bound, and BRANCH's give one at least as good as
-// BRANCH, on molecules by about five edits.
+// A lower bound for one query against many candidates, in a fraction of the time of a relaxation. It is the
+// Lagrangian relaxation of "no node of the query is used twice": with that rule replaced by prices, the best mapping
+// of a spanning forest of the candidate is found exactly. Any prices of 0 or more give a bound.
+//
+// Both graphs are taken as undirected multigraphs without loops or attributes, which can only lower the bound.
 class TreeBound {
  public:
-  // Starts afresh, for another query or other costs.
-  void forget() { is_prepared_ = false; }
+  // The query is edited into the candidates, or with `reversed` the other way. Both arguments must outlast the bound.
+  void aim(const Graph& query, const CostModel& costs, bool reversed);
 
-  // For the candidate that `branches` has just bounded. Nothing unless both graphs are simple and sparse.
-  // The candidate need not be linked.
-  std::optional<Cost> lower_bound(const Graph& candidate, BranchFilter& branches);
+  // Nothing if either graph is too dense or too large.
+  std::optional<Cost> lower_bound(const Graph& candidate);
+  // The same for a graph as it is stored, in less time than decoding it takes. Also nothing if it has to be decoded
+  // after all: because it is damaged, directed, or not numbered along a walk.
+  std::optional<Cost> lower_bound(std::string_view candidate);
 
  private:
-  using Cell = Block<int16_t>;
-  // What the labels with one of BranchFilter's codes cost to insert, and gain at each column or slot.
-  struct Gains {
-    bool is_known = false;
-    int16_t insertion = 0;
-    std::vector<Cell> cells;
+  using Forest = PricedForest<int16_t>;
+  enum class State { unprepared, ready, unusable };
+  struct Planting {
+    int64_t insertion = 0;  // of the whole candidate
+    int nodes = 0;
+    int roots = 0;
+    int edges = 0;
   };
 
-  void prepare(const BranchFilter& branches);
-  int16_t to_lane(Cost cost) const;
-  const Gains& node_gains(int code, const BranchFilter& branches);
-  const Gains& edge_gains(int code, const BranchFilter& branches);
-  int64_t plant(const Graph& candidate);
+  State prepare();
+  bool make_room(GraphSize size);
+  template <class Elements>
+  std::optional<Planting> plant(GraphSize size, Elements elements);
+  Cost map(const Planting& forest);
   const Graph& in_breadth_first_order(const Graph& candidate);
 
-  bool is_prepared_ = false;
+  const Graph* query_ = nullptr;
+  const CostModel* costs_ = nullptr;
+  bool reversed_ = false;
+  State state_ = State::unprepared;
+  LaneScale scale_;
   ColumnLayout layout_;
-  int shift_ = 0;
-  int64_t deletions_ = 0;  // of the whole query
-  std::array<Gains, BranchFilter::kNodeCodes> nodes_;
-  std::array<Gains, BranchFilter::kEdgeCodes> edges_;
-  std::vector<IndexBlock> kind_of_column_;
+  LabelGains nodes_, edges_;
 
-  std::vector<const Gains*> of_node_label_, of_edge_label_;
-  std::vector<PricedForest<int16_t>::Row> rows_;
-  int roots_ = 0;
-  Graph linked_, renumbered_;
+  std::vector<LabelGains::Gains> of_node_label_, of_edge_label_;
+  int node_labels_ = 0;  // of the candidate
+  int edge_labels_ = 0;
+  std::vector<int> node_counts_, edge_counts_;  // by the query's labels
+  std::vector<Forest::Row> rows_;
+  std::vector<LabelGains::Cell> offers_;
+  Graph copy_, renumbered_;
   std::vector<int> order_;
   std::vector<char> is_seen_;
-  std::vector<Cell> price_, offers_;
 };
 
 }  // namespace ged

@@ -17,19 +17,22 @@ template <class Vec, int Slots, int Blocks>
 class TreeKernel {
   using Lane = typename Vec::Lane;
   using Cell = Block<Lane>;
-  static constexpr int kSlotRoom = Slots > 0 ? Slots : PricedForest<Lane>::kMostSlots;
+  static constexpr int kSlotRoom = Slots > 0 ? Slots : PricedForest<Lane>::kMostDegree;
 
  public:
-  explicit TreeKernel(const PricedForest<Lane>& forest) : f_(forest) {}
+  explicit TreeKernel(const PricedForest<Lane>& forest) : f_(forest), partner_(forest.layout->partner.data()) {}
 
   int64_t most_gain() const {
     Cell local_gains[std::max(Slots * Blocks, 1)];
+    Cell local_prices[std::max(Blocks, 1)];
     Cell* const gains = Blocks > 0 ? local_gains : offers_of(f_.row_count);
+    Cell* const prices = Blocks > 0 ? local_prices : offers_of(f_.row_count + 1);
+    price_columns(prices);
     int64_t total = 0;
     for (int number = f_.row_count - 1; number >= 0; --number) {
       if constexpr (Blocks == 0) poll();
-      const auto& row = f_.rows[number];
-      const Lane alone = place(row.node_gain, row.offers, row.offer_count, gains);
+      const Row& row = f_.rows[number];
+      const Lane alone = place(row, prices, gains);
       total += alone;
       if (row.edge_gain != nullptr) offer(gains, alone, row.edge_gain, offers_of(number));
     }
@@ -37,29 +40,41 @@ class TreeKernel {
   }
 
  private:
+  using Row = typename PricedForest<Lane>::Row;
+
   int slots() const { return Slots > 0 ? Slots : f_.slots; }
   int blocks() const { return Blocks > 0 ? Blocks : f_.blocks; }
   Cell* offers_of(int row) const { return f_.offers + row * slots() * blocks(); }
 
+  void price_columns(Cell* prices) const {
+    const ColumnLayout& layout = *f_.layout;
+    for (int b = 0; b < blocks(); ++b) {
+      Vec price = Vec::gather(f_.node_prices.table, f_.node_prices.blocks, layout.node_labels[b]);
+      for (int s = 0; s < slots(); ++s)
+        price = price + Vec::gather(f_.edge_end_prices.table, f_.edge_end_prices.blocks, layout.edge_labels[s * blocks() + b]);
+      price.store(prices[b]);
+    }
+  }
+
   // gains[slot][block]: the subtree's gain at each column, with that slot left out. Returns its gain alone.
-  GED_ALWAYS_INLINE Lane place(const Cell* node_gain, const Cell* const* offers, int count, Cell* gains) const {
+  GED_ALWAYS_INLINE Lane place(const Row& row, const Cell* prices, Cell* gains) const {
     Vec best = Vec::splat(0);
     for (int b = 0; b < blocks(); ++b) {
       Vec without[kSlotRoom];
-      const Vec with_all = Slots > 0 && count <= 2 ? take_few(offers, count, b, without) : take_any(offers, count, b, without);
-      const Vec own = Vec::load(node_gain[b]) - Vec::load(f_.price[b]);
+      const Vec with_all = Slots > 0 && row.offer_count <= 2 ? take_few(row, b, without) : take_many(row, b, without);
+      const Vec own = Vec::load(row.node_gain[b]) - Vec::load(prices[b]);
       for (int s = 0; s < slots(); ++s) (own + without[s]).store(gains[s * blocks() + b]);
       best = best.max(own + with_all);
     }
     return best.greatest();
   }
 
-  // These return the best sum of offers in different slots, and give the same without each slot.
-  GED_ALWAYS_INLINE Vec take_few(const Cell* const* offers, int count, int b, Vec* without) const {
-    const auto offer_in = [&](int i, int s) { return Vec::load(offers[i][s * blocks() + b]); };
+  // Returns the best sum of offers in different slots, and gives the same without each slot.
+  GED_ALWAYS_INLINE Vec take_few(const Row& row, int b, Vec* without) const {
+    const auto offer_in = [&](int i, int s) { return Vec::load(row.offers[i][s * blocks() + b]); };
     for (int s = 0; s < Slots; ++s) without[s] = Vec::splat(0);
-    if (count == 0) return without[0];
-    if (count == 1) {
+    if (row.offer_count == 0) return without[0];
+    if (row.offer_count == 1) {
       for (int s = 0; s < Slots; ++s) {
         without[s] = offer_in(0, (s + 1) % kSlotRoom);
         for (int step = 2; step < Slots; ++step) without[s] = without[s].max(offer_in(0, (s + step) % kSlotRoom));
@@ -75,33 +90,37 @@ class TreeKernel {
     return without[0].max(without[1]).max(without[2]);
   }
 
-  Vec take_any(const Cell* const* offers, int count, int b, Vec* without) const {
-    const int all = (1 << slots()) - 1;
-    Vec within[1 << kSlotRoom];  // each set of slots
-    for (int set = 0; set <= all; ++set) within[set] = Vec::splat(0);
-    for (int i = 0; i < count; ++i) {
-      for (int set = all; set > 0; --set) {
-        for (int s = 0; s < slots(); ++s) {
-          if ((set >> s & 1) != 0)
-            within[set] = within[set].max(within[set ^ 1 << s] + Vec::load(offers[i][s * blocks() + b]));
-        }
+  // Upper limits on the same: each offer takes its best slot, or else each slot its best offer.
+  GED_ALWAYS_INLINE Vec take_many(const Row& row, int b, Vec* without) const {
+    Vec by_offers = Vec::splat(0);
+    Vec by_slots = Vec::splat(0);
+    for (int s = 0; s < slots(); ++s) without[s] = Vec::splat(0);
+    for (int i = 0; i < row.offer_count; ++i) {
+      Vec best = Vec::splat(0);
+      for (int s = 0; s < slots(); ++s) {
+        const Vec offered = Vec::load(row.offers[i][s * blocks() + b]);
+        best = best.max(offered);
+        without[s] = without[s].max(offered);
       }
+      by_offers = by_offers + best;
     }
-    for (int s = 0; s < slots(); ++s) without[s] = within[all ^ 1 << s];
-    return within[all];
+    for (int s = 0; s < slots(); ++s) by_slots = by_slots + without[s];
+    for (int s = 0; s < slots(); ++s) without[s] = by_offers.min(by_slots - without[s]);
+    return by_offers.min(by_slots);
   }
 
   // An edge has the same slot at both of its ends.
   GED_ALWAYS_INLINE void offer(const Cell* gains, Lane alone, const Cell* edge_gain, Cell* offers) const {
     for (int s = 0; s < slots(); ++s) {
       for (int at = s * blocks(); at < (s + 1) * blocks(); ++at) {
-        const Vec followed = Vec::gather(gains + s * blocks(), blocks(), f_.partner[at]) + Vec::load(edge_gain[at]);
+        const Vec followed = Vec::gather(gains + s * blocks(), blocks(), partner_[at]) + Vec::load(edge_gain[at]);
         (followed - Vec::splat(alone)).max(Vec::splat(0)).store(offers[at]);
       }
     }
   }
 
   const PricedForest<Lane> f_;
+  const IndexBlock* const partner_;
 };
 
 }  // namespace ged

@@ -109,11 +109,6 @@ std::string encode(const Graph& graph) {
 GraphSize decode_size(std::string_view bytes) { return StoredGraph::take_header(bytes); }
 
 void decode(std::string_view bytes, Graph& graph) {
-  decode_unlinked(bytes, graph);
-  graph.link();
-}
-
-void decode_unlinked(std::string_view bytes, Graph& graph) {
   StoredGraph stored(bytes);
   const auto [nodes, edges] = stored.size();
   graph.directed = stored.is_directed();
@@ -128,6 +123,7 @@ void decode_unlinked(std::string_view bytes, Graph& graph) {
   graph.edges.resize(edges);
   if (!(graph.directed ? take_elements<true>(elements, graph) : take_elements<false>(elements, graph)))
  refuse_value("a node or an edge is out of range or out of order");
+  graph.link();
 }
 
 Graph decode_untrusted(std::string_view bytes) {

@@ -19,8 +19,6 @@ GraphSize decode_size(std::string_view bytes);
 
 // For values that encode() wrote. Damaged bytes raise an error or give another graph.
 void decode(std::string_view bytes, Graph& graph);
-// The same, but the arcs are stale until the graph is linked.
-void decode_unlinked(std::string_view bytes, Graph& graph);
 
 // For bytes from a client: accepts only what encode() writes.
 Graph decode_untrusted(std::string_view bytes);

@@ -20,8 +20,7 @@ void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direct
   measure_ = measure;
   from_query_ = direction == Direction::from_query;
   contexts_.build(query.graph(), *measure.costs);
-  branches_.build(query.graph(), *measure.costs, !from_query_);
-  trees_.forget();
+  trees_.aim(query.graph(), *measure.costs, !from_query_);
 }
 
 void Cascade::aim_with_summaries(PreparedGraph& query, const Measure& measure, Direction direction) {
@@ -48,21 +47,19 @@ Cost Cascade::rebuild_cost(const Graph& row, ContextBound::Result of_contexts) {
   return problem_.rebuild_cost + of_contexts.rebuild_cost;
 }
 
-void Cascade::screen(const Graph& row, double limit, int stages, Screening& screening) {
-  screen(row, [] {}, limit, stages, screening);
-}
-
-// Most rows are refuted before anything reads their arcs.
 void Cascade::screen(std::string_view row, double limit, int stages, Screening& screening) {
-  decode_unlinked(row, decoded_row_);
-  if (!measure_.costs->attributes().has_contexts())
-    return screen(decoded_row_, [&] { decoded_row_.link(); }, limit, stages, screening);
-  decoded_row_.link();
+  const CostModel& costs = *measure_.costs;
+  const bool needs_labels = costs.attributes().has_contexts() || (measure_.relative && !costs.is_uniform());
+  if (const auto lower = screening.stage == 0 && !needs_labels ? trees_.lower_bound(row) : std::nullopt) {
+    const auto [nodes, edges] = measure_.relative ? decode_size(row) : GraphSize{};
+    screening = {std::max(screening.lower, measure_.value_of(*lower, nodes + edges + size_of(query_->graph()))), 1};
+  }
+  if (screening.stage >= stages || screening.lower > limit) return;
+  decode(row, decoded_row_);
   screen(decoded_row_, limit, stages, screening);
 }
 
-template <class Link>
-void Cascade::screen(const Graph& row, Link link, double limit, int stages, Screening& screening) {
+void Cascade::screen(const Graph& row, double limit, int stages, Screening& screening) {
   const auto is_open = [&] { return screening.stage < stages && screening.lower <= limit; };
   if (!is_open()) return;
   const ContextBound::Result of_contexts = contexts_.compare(row);
@@ -75,14 +72,9 @@ void Cascade::screen(const Graph& row, Link link, double limit, int stages, Scre
                  screening.stage + 1};
   };
 
-  const std::optional<Cost> by_branches = screening.stage == 0 ? branches_.lower_bound(row) : std::nullopt;
-  if (by_branches) {
-    screening.lower = std::max(screening.lower, measure_.value_of(*by_branches + of_contexts.lower, rebuild));
-    if (!is_open()) return;
-    finish_stage(trees_.lower_bound(row, branches_).value_or(0) + of_contexts.lower);
-  }
+  const std::optional<Cost> by_forest = screening.stage == 0 ? trees_.lower_bound(row) : std::nullopt;
+  if (by_forest) finish_stage(*by_forest + of_contexts.lower);
   if (!is_open()) return;
-  link();
   // The bounds so far hold for graphs as they were given, whatever their directions, loops and attributes.
   const AttributeNames& attributes = measure_.costs->attributes();
   Operand& query = query_->given(attributes);

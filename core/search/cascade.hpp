@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/bound/branch_filter.hpp"
 #include "core/bound/context_bound.hpp"
 #include "core/bound/summary_bound.hpp"
 #include "core/bound/tree_bound.hpp"
@@ -14,8 +13,7 @@ struct Screening {
   int stage = 0;
 };
 
-// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, an assignment
-// of branches, the mapping of a spanning forest, and ever longer relaxations. Index scans, joins and the distance functions all use this one.
+// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, the mapping of a spanning forest, and ever longer relaxations. Index scans, joins and the distance functions all use this one.
 //
 // Every bound is in the measure's own terms and at most the true distance, which is at most the value of any path.
 // So a row that is dropped could not have met the limit, whichever method then finds its path.
@@ -23,7 +21,7 @@ class Cascade {
  public:
   enum class Direction { from_query, to_query };
 
-  // Stage 0 counts the types of contexts, assigns branches and maps a spanning forest, and each later one runs a longer relaxation.
+  // Stage 0 counts the types of contexts and maps a spanning forest, and each later one runs a longer relaxation.
   static constexpr int kStages = 4;
   // An exact search starts with a relaxation as long as the last stage's.
   static constexpr int kStagesBeforeExactSearch = 3;
@@ -77,8 +75,6 @@ class Cascade {
   // 0 if the measure has no use for it.
   Cost rebuild_cost(const Graph& row) { return measure_.relative ? rebuild_cost(row, contexts_.compare(row)) : 0; }
   Cost rebuild_cost(const Graph& row, ContextBound::Result of_contexts);
-  template <class Link>
-  void screen(const Graph& row, Link link, double limit, int stages, Screening& screening);
   void cap_dear_costs(Cost limit);
 
   PreparedGraph* query_ = nullptr;
@@ -88,7 +84,6 @@ class Cascade {
   SummaryBound summaries_;
   Sketch sketch_{};
   ContextBound contexts_;
-  BranchFilter branches_;
   TreeBound trees_;
   Graph decoded_row_;
   Graph folded_row_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/bound/assignment_kernel.hpp"
 #include "core/bound/dual_kernel.hpp"
 #include "core/bound/tree_kernel.hpp"
 #include "core/search/beam_kernel.hpp"
@@ -50,7 +49,7 @@ class KernelTable {
   }
 
  public:
-  static constexpr Kernels<Lane> kTable{look_up, relax, run_beam, AssignmentKernel<Vec>::solve, map_forest};
+  static constexpr Kernels<Lane> kTable{look_up, relax, run_beam, map_forest};
 };
 
 }  // namespace ged

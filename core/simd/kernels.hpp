@@ -4,7 +4,6 @@
 
 #include "core/bound/dual.hpp"
 #include "core/bound/priced_forest.hpp"
-#include "core/bound/small_assignment.hpp"
 #include "core/search/beam.hpp"
 
 namespace ged {
@@ -18,7 +17,6 @@ struct Kernels {
   // Runs the schedule, from fresh prices or from the last ones, and returns the certified bound.
   int64_t (*relax)(const Dual<Lane>& dual, const Schedule& schedule, Lane typical_gain, bool fresh);
   void (*run_beam)(const Dual<Lane>& dual, Beam<Lane>& beam);
-  int (*assign)(SmallAssignment<Lane>& assignment);
   int64_t (*map_forest)(const PricedForest<Lane>& forest);
 };
 

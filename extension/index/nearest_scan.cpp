@@ -37,20 +37,36 @@ constexpr auto kNearestOnTop = [](const auto& waiting) { return -waiting.neighbo
 
 }  // namespace
 
-void NearestScan::start(int most_candidates, size_t mark_bytes) {
+void NearestScan::list_pages() {
+  // Many pages share a class. 0 stands for a class that is not known yet.
+  constexpr uint16_t kRuledOut = UINT16_MAX;
+  std::array<uint16_t, kPageUses> estimates{};
   pages_.clear();
   reader_.for_each_page([&](PageRef page) {
     if (page.use == kNulls) return;
     ++search_stats.pages;
-    if (!keys_.may_hold(page.use)) return;
-    const ged::GraphClass graphs = class_of(page.use);
-    const auto least_estimate = static_cast<uint16_t>(std::min<int>(cascade().least_estimate_for(graphs), UINT16_MAX));
-    pages_.push_back({page, mark_of(band_of(cascade().bound_for(graphs)), 1, 0), kUnread, 0, least_estimate});
+    uint16_t& known = estimates[page.use];
+    if (known == 0) {
+      const int least = std::min(cascade().least_estimate_for(class_of(page.use)), kRuledOut - 2);
+      known = static_cast<uint16_t>(keys_.may_hold(page.use) ? 1 + least : kRuledOut);
+    }
+    if (known != kRuledOut) pages_.push_back({page, kUnread, 0, static_cast<uint16_t>(known - 1)});
   });
+}
+
+void NearestScan::start(int most_candidates, size_t mark_bytes) {
+  list_pages();
   last_candidate_ = kEveryRow;
   is_counted_ = most_candidates > 0;
   if (most_candidates > 0) choose_candidates(most_candidates);
 
+  std::array<Mark, kPageUses> of_class{};
+  least_marks_.resize(pages_.size());
+  std::ranges::transform(pages_, least_marks_.begin(), [&](const PageState& page) {
+    Mark& mark = of_class[page.ref.use];
+    if (mark == 0) mark = mark_of(band_of(cascade().bound_for(class_of(page.ref.use))), 1, 0);
+    return mark;
+  });
   // Reserved whole, so that marks never move; memory that is not written costs nothing.
   most_marks_ = std::min({mark_bytes / sizeof(Mark), pages_.size() * kMostSlots, size_t{INT32_MAX}});
   marks_.clear();
@@ -58,6 +74,7 @@ void NearestScan::start(int most_candidates, size_t mark_bytes) {
   band_ = 0;
   pass_ = Pass::rest;
   due_.clear();
+  visits_[0].count = visits_[1].count = 0;
   pending_ = {};
   waiting_.clear();
 }
@@ -76,8 +93,9 @@ void NearestScan::choose_candidates(size_t most) {
     places.resize(most);
     last_candidate_ = places.back();
   };
-  for (const PageState& page : pages_) {
+  for (PageState& page : pages_) {
     if (place_of(0, page, 0) > last_candidate_) break;
+    if (&page != &pages_.back()) reader_.prefetch((&page + 1)->ref);
     ++search_stats.pages_read;
     size_t count = 0;
     std::array<uint64_t, kMostSlots> found;
@@ -113,8 +131,8 @@ std::span<NearestScan::Mark> NearestScan::marks_of(const PageState& page) {
   return {page.marks == kUnmarked ? unsaved_marks_.data() : marks_.data() + page.marks, page.mark_count};
 }
 
-// Slots that are filled after this hold rows that the scan's snapshot cannot see.
-void NearestScan::mark_page(PageState& page) {
+// Returns the least mark. Slots that are filled after this hold rows that the scan's snapshot cannot see.
+NearestScan::Mark NearestScan::mark_page(PageState& page) {
   int rows = 0;
   Mark least = kNever;
   reader_.read(page.ref, [&](std::span<const Slot> slots, auto /*take*/) {
@@ -125,18 +143,18 @@ void NearestScan::mark_page(PageState& page) {
       rows += static_cast<int>(slots[i].is_used());
     }
   });
-  if (page.marks != kUnread) return;
-  page.least = least;
+  if (page.marks != kUnread) return least;
   search_stats.pages_read += static_cast<int>(!is_counted_);
   search_stats.rows_read += is_counted_ ? 0 : rows;
   page.marks = marks_.size() + page.mark_count <= most_marks_ ? ged::count_of(marks_) : kUnmarked;
   if (page.marks != kUnmarked)
     marks_.insert(marks_.end(), unsaved_marks_.begin(), unsaved_marks_.begin() + page.mark_count);
+  return least;
 }
 
 bool NearestScan::start_band() {
   Mark least = kNever;
-  for (const PageState& page : pages_) least = std::min(least, page.least);
+  for (const Mark mark : least_marks_) least = std::min(least, mark);
   band_ = band_in(least);
   waiting_bytes_ = 0;
   if (least != kNever) start_pass(Pass::screened);
@@ -146,49 +164,64 @@ bool NearestScan::start_band() {
 void NearestScan::start_pass(Pass pass) {
   pass_ = pass;
   const Mark end = pass == Pass::screened ? mark_of(band_, 1, 0) : mark_of(band_ + 1, 0, 0);
-  for (uint32_t number = 0; number < pages_.size(); ++number) {
-    PageState& page = pages_[number];
-    if (page.least < end && page.marks == kUnread) mark_page(page);
-    if (page.least < end) due_.push_back(uint64_t{page.least} << 32 | number);
+  std::vector<uint32_t> unread;
+  const auto list = [&](uint32_t number) { due_.push_back(uint64_t{least_marks_[number]} << 32 | number); };
+  for (uint32_t number = 0; const Mark least : least_marks_) {
+    if (least < end) pages_[number].marks == kUnread ? unread.push_back(number) : list(number);
+    ++number;
+  }
+  for (size_t i = 0; i < unread.size(); ++i) {
+    if (i + 1 < unread.size()) reader_.prefetch(pages_[unread[i + 1]].ref);
+    least_marks_[unread[i]] = mark_page(pages_[unread[i]]);
+    if (least_marks_[unread[i]] < end) list(unread[i]);
   }
   std::ranges::sort(due_, std::greater());
 }
 
-// Takes all of the page's rows that are due in this band. Each is done with, unless its result puts it off.
-void NearestScan::open_page(uint32_t number) {
-  PageState& page = pages_[open_page_ = number];
+// Takes the next page's rows that are due in this band. Each is done with, unless its result puts it off.
+void NearestScan::plan_visit(Visit& visit) {
+  visit.count = 0;
+  if (due_.empty()) return;
+  visit.page = static_cast<uint32_t>(due_.back());
+  due_.pop_back();
+  if (!due_.empty()) {
+    const std::span<const Mark> later = marks_of(pages_[static_cast<uint32_t>(due_.back())]);
+    for (size_t i = 0; i < later.size(); i += 16) __builtin_prefetch(&later[i]);
+  }
+  PageState& page = pages_[visit.page];
   if (page.marks == kUnmarked) mark_page(page);
   const std::span<Mark> marks = marks_of(page);
   const Mark end = mark_of(band_ + 1, 0, 0);
-  std::array<uint16_t, kMostSlots> taken;
   size_t count = 0;
   Mark least = kNever;
   for (size_t i = 0; i < marks.size(); ++i) {
-    const Mark mark = taken_marks_[i] = marks[i];
-    taken[count] = static_cast<uint16_t>(i);
+    const Mark mark = visit.marks[i] = marks[i];
+    visit.slots[count] = static_cast<uint16_t>(i);
     count += static_cast<size_t>(mark < end);
-    marks[i] = mark | -static_cast<Mark>(mark < end);
-    least = std::min(least, marks[i]);
+    least = std::min(least, marks[i] = mark | -static_cast<Mark>(mark < end));
   }
-  page.least = least;
-  pending_ = reader_.read(
-      page.ref, [&](std::span<const Slot> /*slots*/, auto take) { std::for_each_n(taken.begin(), count, take); }, false);
+  visit.count = count;
+  least_marks_[visit.page] = least;
+  IndexReader::prefetch(page.ref, {visit.slots.data(), count});
 }
 
 bool NearestScan::next_candidate(Verification::Given& given) {
-  while (!pending_.empty() || !due_.empty()) {
+  while (!pending_.empty() || !due_.empty() || visits_[(visits_made_ + 1) % 2].count > 0) {
     if (pending_.empty()) {
-      open_page(static_cast<uint32_t>(due_.back()));
-      due_.pop_back();
+      plan_visit(visits_[visits_made_++ % 2]);
+      const Visit& visit = visits_[visits_made_ % 2];
+      const auto take_due = [&](std::span<const Slot> /*slots*/, auto take) { std::for_each_n(visit.slots.begin(), visit.count, take); };
+      if (visit.count > 0) pending_ = reader_.read(pages_[visit.page].ref, take_due);
       continue;
     }
+    const Visit& visit = visits_[visits_made_ % 2];
     const Entry& entry = std::exchange(pending_, pending_.subspan(1)).front();
     const std::optional<std::string_view> graph = reader_.graph_of(entry);
     if (!graph) continue;
-    const Mark mark = taken_marks_[entry.slot];
+    const Mark mark = visit.marks[entry.slot];
     given = {{.row = entry.row,
               .was_screened = progress_in(mark) > 0,
-              .page = open_page_,
+              .page = visit.page,
               .slot = entry.slot,
               .rank = rank_in(mark),
               .screening = {start_of(band_), std::max(0, progress_in(mark) - 1)},
@@ -211,7 +244,7 @@ std::optional<Neighbour> NearestScan::take_in(const Verification::Result& result
     PageState& page = pages_[candidate.page];
     const Mark mark = mark_of(band, stage > 0 ? 0 : candidate.rank, 1 + stage);
     if (page.marks != kUnmarked) marks_of(page)[candidate.slot] = mark;
-    page.least = std::min(page.least, mark);
+    least_marks_[candidate.page] = std::min(least_marks_[candidate.page], mark);
     return std::nullopt;
   }
   if (distance == start_of(band_)) {

@@ -37,7 +37,6 @@ class NearestScan {
   using Mark = uint32_t;
   struct PageState {
     PageRef ref;
-    Mark least;     // of the rows that are still to come
     int32_t marks;  // where they start in marks_, or kUnread or kUnmarked
     uint16_t mark_count;
     uint16_t least_estimate;
@@ -46,6 +45,13 @@ class NearestScan {
   struct Waiting {
     Neighbour neighbour;
     std::string graph;  // empty if there was no room for it
+  };
+  // A page's rows that are due in this band.
+  struct Visit {
+    uint32_t page = 0;
+    size_t count = 0;
+    std::array<uint16_t, kMostSlots> slots;
+    std::array<Mark, kMostSlots> marks;  // by slot
   };
   // A band has two: first the pages with rows that screening has put there, which are the likeliest to stay.
   enum class Pass { screened, rest };
@@ -57,13 +63,14 @@ class NearestScan {
   // Orders rows by estimate, and then by their place in the index.
   static uint64_t place_of(int estimate, const PageState& page, size_t slot);
   const ged::Cascade& cascade() const { return keys_.ordering().cascade(); }
+  void list_pages();
   void choose_candidates(size_t most);
   Mark first_mark(const Slot& slot, const PageState& page, size_t number) const;
   std::span<Mark> marks_of(const PageState& page);
-  void mark_page(PageState& page);
+  Mark mark_page(PageState& page);
   bool start_band();
   void start_pass(Pass pass);
-  void open_page(uint32_t number);
+  void plan_visit(Visit& visit);
   bool next_candidate(Verification::Given& given);
   std::optional<Neighbour> take_in(const Verification::Result& result);
   Neighbour next_waiting();
@@ -75,6 +82,7 @@ class NearestScan {
   bool is_counted_ = false;  // choosing candidates has put the pages and rows in the statistics
 
   std::vector<PageState> pages_;
+  std::vector<Mark> least_marks_;  // of each page, among the rows that are still to come
   std::vector<Mark> marks_;
   size_t most_marks_ = 0;
   std::array<Mark, kMostSlots> unsaved_marks_{};  // of the page that was marked last
@@ -82,8 +90,9 @@ class NearestScan {
   uint32_t band_ = 0;
   Pass pass_ = Pass::rest;
   std::vector<uint64_t> due_;  // the pages of this pass, as their least mark and number, the last first
-  uint32_t open_page_ = 0;
-  std::array<Mark, kMostSlots> taken_marks_{};
+  // The next visit is planned early, so that its page is fetched while this one's rows are handed on.
+  std::array<Visit, 2> visits_{};
+  size_t visits_made_ = 0;
   std::span<const Entry> pending_;
   std::vector<Waiting> waiting_;  // a heap, the nearest on top
   size_t waiting_bytes_ = 0;

@@ -33,19 +33,24 @@ class IndexReader {
     }
   }
 
+  // A page is seldom in the processor's cache, so a scan says which one is next while it still has other work to do.
+  // It may name the slots that it will read.
+  void prefetch(PageRef& ref);
+  static void prefetch(const PageRef& ref, std::span<const uint16_t> slots);
+
   // Calls choose(slots, take) under the page's lock; take(number) copies that slot's entry, if it is in use.
   // `choose` must not throw. The entries last until the next call.
   template <class Choose>
-  std::span<const Entry> read(PageRef ref, Choose choose, bool reads_all_slots = true) {
+  std::span<const Entry> read(PageRef& ref, Choose choose) {
     size_t count = 0;
     size_t bytes = 0;
     call_server([&] {
       CHECK_FOR_INTERRUPTS();
-      const Buffer buffer = lock_page(index_, ref.block, BUFFER_LOCK_SHARE);
+      const Buffer buffer = pin(ref);
+      LockBuffer(buffer, BUFFER_LOCK_SHARE);
       Page page = BufferGetPage(buffer);
       // If the page has another use by now, all the rows that it had were dead.
       const std::span<const Slot> slots = use_of(page) == ref.use ? slots_of(page) : std::span<Slot>();
-      if (reads_all_slots) prefetch(std::as_bytes(slots));
       choose(slots, [&](size_t number) {
         if (number >= slots.size() || !slots[number].is_used()) return;
         const Slot& slot = slots[number];
@@ -73,10 +78,7 @@ class IndexReader {
   }
 
  private:
-  // A page is seldom in the processor's cache, and too short for its own prefetching to get going.
-  static void prefetch(std::span<const std::byte> bytes) {
-    for (size_t at = 0; at < bytes.size(); at += 64) __builtin_prefetch(bytes.data() + at);
-  }
+  Buffer pin(PageRef& ref);
   std::optional<std::string_view> read_overflow(const Entry& entry);
   [[noreturn]] void report_damage(BlockNumber block) const;
 
