@@ -22,24 +22,19 @@ class LaneScale {
   int shift_;  // a lane counts 2^shift_ costs
 };
 
-// The labels of one query's nodes, or of its edges, as the tree bound sees them: what a candidate's label gains at
-// each of them, and what each should be priced at.
+// What a candidate's labels gain at the nodes, or at the edges, of one query.
 class LabelGains {
  public:
   using Cell = Block<int16_t>;
 
   struct Gains {
-    const Cell* cells = nullptr;  // for each lane of the layout, and then the same halved
+    const Cell* cells = nullptr;  // for each lane of the layout, and then half of each, or 0 if that is more
     int16_t insertion = 0;
-    int counterpart = 0;  // in the query; its number of labels if there is none
+    int counterpart = kNone;  // in the query
   };
 
-  // `layout` has the query's labels by lane, and `counts` how many elements have each. The first three must last.
-  void bind(const Dictionary& labels, const std::vector<IndexBlock>& layout, const CostClasses& costs,
-            std::vector<int> counts, LaneScale scale, bool reversed);
-
-  // Of all the query's elements.
-  int64_t deletion() const { return deletion_; }
+  // `layout` has the query's labels by lane. The first three must last.
+  void bind(const Dictionary& labels, const std::vector<IndexBlock>& layout, const CostClasses& costs, LaneScale scale, bool reversed);
 
   const Gains& of(std::string_view label) {
     if (label.size() > 2) return look_up(label);
@@ -50,24 +45,9 @@ class LabelGains {
     return *recent.gains;
   }
 
-  // Prices the query's labels, given the same counts for a candidate. An edge's price is for each of its `ends`.
-  // Returns the price of all the query's elements.
-  int64_t set_prices(const int* counts, int total, int ends);
-  const std::vector<Cell>& prices() const { return prices_; }
-
  private:
   static constexpr int kRecentBits = 7;
-  // A surplus of so many elements moves a price all the way.
-  static constexpr int kFullSurplus = 2;
-  using BySurplus = std::array<int16_t, 2 * kFullSurplus + 1>;
 
-  struct Label {
-    int cost_class;
-    int count;
-    int16_t deletion;
-    BySurplus own_discount;
-    BySurplus total_discount;
-  };
   struct Recent {
     uint32_t key;
     const Gains* gains;
@@ -84,10 +64,7 @@ class LabelGains {
   const CostClasses* costs_ = nullptr;
   LaneScale scale_;
   bool reversed_ = false;
-  int total_ = 0;
-  int64_t deletion_ = 0;
-  std::vector<Label> labels_;
-  std::vector<Cell> prices_;
+  std::vector<int> classes_;
   std::vector<Known> known_;  // the query's labels, and then the other labels of each cost class
   std::vector<int16_t> by_label_;
   // Most labels have one or two bytes, and the same ones come up in nearly every candidate.

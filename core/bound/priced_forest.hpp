@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bound/column_layout.hpp"
+#include "core/simd/block.hpp"
 
 namespace ged {
 
@@ -14,10 +14,11 @@ struct PricedForest {
     const Block<Lane>* node_gain;  // [block]
     const Block<Lane>* edge_gain;  // of the edge to its parent; null for a root
     int offer_count;
+    int family;  // not read by the kernel
     const Block<Lane>* offers[kMostDegree + 1];  // those of its children, and half the gain of each other edge
   };
-  // By label, with a last entry of 0 for none.
-  struct LabelPrices {
+  struct PricesByKind {
+    const IndexBlock* kinds;  // of each lane
     const Block<Lane>* table;
     int blocks;
   };
@@ -26,10 +27,10 @@ struct PricedForest {
   int row_count;
   int slots;
   int blocks;
-  const ColumnLayout* layout;
-  // A column's price is that of its label, and those of its edges' labels.
-  LabelPrices node_prices;
-  LabelPrices edge_end_prices;
+  const IndexBlock* partner;  // [slot][block]
+  // A column's price is that of its node, and those of its edges' ends.
+  PricesByKind node_prices;
+  PricesByKind edge_end_prices;
   Block<Lane>* offers;  // [row][slot][block], with room for two more rows
 };
 

@@ -58,70 +58,96 @@ TreeBound::State TreeBound::prepare() {
   layout_.build(query);
   if (layout_.slots > Forest::kMostDegree) return State::unusable;
 
-  node_counts_.assign(query.node_names.size() + 1, 0);
-  edge_counts_.assign(query.edge_names.size() + 1, 0);
-  for (const int label : query.labels) ++node_counts_[label];
-  for (const Edge& edge : query.edges) ++edge_counts_[edge.label];
   scale_ = LaneScale(costs_->small_cost());
-  nodes_.bind(query_->node_names, layout_.node_labels, costs_->node_classes(), node_counts_, scale_, reversed_);
-  edges_.bind(query_->edge_names, layout_.edge_labels, costs_->edge_classes(), edge_counts_, scale_, reversed_);
+  nodes_.bind(query_->node_names, layout_.node_labels, costs_->node_classes(), scale_, reversed_);
+  edges_.bind(query_->edge_names, layout_.edge_labels, costs_->edge_classes(), scale_, reversed_);
+  price_query(query);
   return State::ready;
+}
+
+void TreeBound::price_query(const Graph& query) {
+  const EditCosts<Cost>& nodes = costs_->nodes();
+  has_families_ = nodes.sub - nodes.del - nodes.ins >= costs_->edges().del + costs_->edges().ins;
+  node_prices_.start(query_->node_names, costs_->node_classes(), scale_, reversed_, 1);
+  edge_prices_.start(query_->edge_names, costs_->edge_classes(), scale_, reversed_, 2);
+  node_kinds_.assign(layout_.node_labels.size(), {});
+  edge_kinds_.assign(layout_.edge_labels.size(), {});
+  group_tally_ = {};
+  std::array<int, kFamilies * kFamilies> group_of;
+  group_of.fill(kNone);
+  int groups = 0;
+  const int lanes = layout_.blocks * kLanes;
+  for (int node = 0; node < query.node_count(); ++node) {
+    lanes_of(node_kinds_.data())[node] = node_prices_.add(query.labels[node], 0);
+    for (int slot = 0; slot < layout_.slots * lanes; slot += lanes) {
+      const int far = lanes_of(layout_.partner.data())[slot + node];
+      if (far <= node) continue;
+      const int one = family_of(query.labels[node]);
+      const int other = family_of(query.labels[far]);
+      if (group_of[one * kFamilies + other] == kNone) {
+        for (const int ends : {one * kFamilies + other, other * kFamilies + one}) {
+          group_of[ends] = groups;
+          group_tally_[ends] = one_of(groups);
+        }
+        ++groups;
+      }
+      lanes_of(edge_kinds_.data())[slot + node] = lanes_of(edge_kinds_.data())[slot + far] =
+          edge_prices_.add(lanes_of(layout_.edge_labels.data())[slot + node], group_of[one * kFamilies + other]);
+    }
+  }
+}
+
+inline TreeBound::Label TreeBound::describe(LabelGains& labels, std::string_view name) {
+  const LabelGains::Gains& gains = labels.of(name);
+  return {one_of(gains.counterpart), gains.cells, gains.insertion, family_of(gains.counterpart)};
 }
 
 // A node's parent is its lowest neighbour, if that is lower. That spans a graph that is numbered along a walk, as a
 // SMILES is. Nothing if a node has too many edges, or a number is out of range.
 template <class Elements>
 std::optional<TreeBound::Planting> TreeBound::plant(GraphSize size, Elements elements) {
-  std::ranges::fill(node_counts_, 0);
-  std::ranges::fill(edge_counts_, 0);
   const size_t cells = layout_.partner.size();
   Forest::Row* const rows = rows_.data();
   int64_t insertion = 0;
-  int* counts = node_counts_.data();
-  const LabelGains::Gains* of_label = of_node_label_.data();
+  Tally node_tally{};
+  const Label* of_label = of_node_label_.data();
   const int node_labels = node_labels_;
   for (Forest::Row& row : std::span(rows, size.nodes)) {
     const int label = elements.take_node();
     if (label >= node_labels) return std::nullopt;
-    const LabelGains::Gains& gains = of_label[label];
-    insertion += gains.insertion;
-    ++counts[gains.counterpart];
-    row.node_gain = gains.cells;
+    const Label& own = of_label[label];
+    insertion += own.insertion;
+    node_tally += own.tally;
+    row.node_gain = own.gains;
     row.edge_gain = nullptr;
     row.offer_count = 0;
+    row.family = own.family;
   }
   int joined = 0;
-  int loops = 0;
-  counts = edge_counts_.data();
+  LabelTallies edge_tallies;
   of_label = of_edge_label_.data();
   const LabelGains::Cell* const offers = offers_.data();
   const int edge_labels = edge_labels_;
   for (int left = size.edges; left > 0; --left) {
     const Edge& edge = elements.template take_edge<false>();
     if (edge.label >= edge_labels || edge.high >= size.nodes) return std::nullopt;
-    if (edge.low >= edge.high) {
-      ++loops;
-      continue;
-    }
-    const LabelGains::Gains& gains = of_label[edge.label];
-    insertion += gains.insertion;
-    ++counts[gains.counterpart];
+    if (edge.low >= edge.high) continue;
+    const Label& own = of_label[edge.label];
+    insertion += own.insertion;
+    edge_tallies.by_label += own.tally;
     Forest::Row& low = rows[edge.low];
     Forest::Row& high = rows[edge.high];
-    const int at_low = low.offer_count;
-    const int at_high = high.offer_count;
-    if (std::max(at_low, at_high) >= Forest::kMostDegree) return std::nullopt;
-    // Indexing by this spares a branch that no processor could predict.
-    const int joins = static_cast<int>(high.edge_gain == nullptr);
-    const LabelGains::Cell* const halved = gains.cells + cells;
-    low.offers[at_low] = std::array{halved, offers + edge.high * cells}[joins];
-    low.offer_count = at_low + 1;
-    high.edge_gain = std::array{high.edge_gain, gains.cells}[joins];
-    high.offers[at_high] = halved;
-    high.offer_count = at_high + 1 - joins;
-    joined += joins;
+    edge_tallies.by_group += group_tally_[low.family * kFamilies + high.family];
+    if (std::max(low.offer_count, high.offer_count) == Forest::kMostDegree) return std::nullopt;
+    if (high.edge_gain == nullptr) {
+      high.edge_gain = own.gains;
+      low.offers[low.offer_count++] = offers + edge.high * cells;
+      ++joined;
+    } else {
+      high.offers[high.offer_count++] = low.offers[low.offer_count++] = own.gains + cells;
+    }
   }
-  return Planting{insertion, size.nodes, size.nodes - joined, size.edges - loops};
+  return Planting{{node_tally, Tally{static_cast<uint8_t>(size.nodes)}}, edge_tallies, insertion, size.nodes, size.nodes - joined};
 }
 
 const Graph& TreeBound::in_breadth_first_order(const Graph& candidate) {
@@ -154,11 +180,14 @@ bool TreeBound::make_room(GraphSize size) {
 }
 
 Cost TreeBound::map(const Planting& forest) {
-  const int64_t prices = nodes_.set_prices(node_counts_.data(), forest.nodes, 1) + edges_.set_prices(edge_counts_.data(), forest.edges, 2);
-  const auto table_of = [](const LabelGains& labels) { return Forest::LabelPrices{labels.prices().data(), count_of(labels.prices())}; };
-  const int64_t most_gain = prices + kernels<int16_t>().map_forest({rows_.data(), forest.nodes, layout_.slots, layout_.blocks,
-                                                                    &layout_, table_of(nodes_), table_of(edges_), offers_.data()});
-  return scale_.to_cost(std::max<int64_t>(0, nodes_.deletion() + edges_.deletion() + forest.insertion - most_gain));
+  const int64_t prices = node_prices_.set_for(forest.node_tallies) + edge_prices_.set_for(forest.edge_tallies);
+  const auto by_kind = [](const std::vector<IndexBlock>& kinds, const SurplusPrices& of) {
+    return Forest::PricesByKind{kinds.data(), of.table().data(), count_of(of.table())};
+  };
+  const int64_t most_gain = prices + kernels<int16_t>().map_forest({rows_.data(), forest.nodes, layout_.slots, layout_.blocks, layout_.partner.data(),
+                                                                    by_kind(node_kinds_, node_prices_), by_kind(edge_kinds_, edge_prices_), offers_.data()});
+  const int64_t rebuild_cost = node_prices_.deletion() + edge_prices_.deletion() + forest.insertion;
+  return scale_.to_cost(std::max<int64_t>(0, rebuild_cost - most_gain));
 }
 
 std::optional<Cost> TreeBound::lower_bound(const Graph& candidate) {
@@ -167,8 +196,8 @@ std::optional<Cost> TreeBound::lower_bound(const Graph& candidate) {
   edge_labels_ = candidate.edge_names.size();
   grow_to(of_node_label_, node_labels_);
   grow_to(of_edge_label_, edge_labels_);
-  for (int label = 0; label < node_labels_; ++label) of_node_label_[label] = nodes_.of(candidate.node_names[label]);
-  for (int label = 0; label < edge_labels_; ++label) of_edge_label_[label] = edges_.of(candidate.edge_names[label]);
+  for (int label = 0; label < node_labels_; ++label) of_node_label_[label] = describe(nodes_, candidate.node_names[label]);
+  for (int label = 0; label < edge_labels_; ++label) of_edge_label_[label] = describe(edges_, candidate.edge_names[label]);
   const auto plant_graph = [&](const Graph& graph) { return plant({graph.node_count(), graph.edge_count()}, GraphElements(graph)); };
   std::optional<Planting> forest = plant_graph(candidate);
   if (forest && forest->roots > kMostRoots) forest = plant_graph(in_breadth_first_order(candidate));
@@ -179,8 +208,8 @@ std::optional<Cost> TreeBound::lower_bound(std::string_view candidate) {
   StoredGraph stored(candidate);
   const GraphSize size = stored.size();
   if (stored.is_directed() || !make_room(size)) return std::nullopt;
-  node_labels_ = stored.take_labels(size.nodes, [&](int label, std::string_view name) { of_node_label_[label] = nodes_.of(name); });
-  edge_labels_ = stored.take_labels(size.edges, [&](int label, std::string_view name) { of_edge_label_[label] = edges_.of(name); });
+  node_labels_ = stored.take_labels(size.nodes, [&](int label, std::string_view name) { of_node_label_[label] = describe(nodes_, name); });
+  edge_labels_ = stored.take_labels(size.edges, [&](int label, std::string_view name) { of_edge_label_[label] = describe(edges_, name); });
   const std::optional<Planting> forest = plant(size, stored.take_elements(node_labels_, edge_labels_));
   return forest && forest->roots <= kMostRoots ? std::optional(map(*forest)) : std::nullopt;
 }

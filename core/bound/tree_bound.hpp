@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/bound/label_gains.hpp"
 #include "core/bound/priced_forest.hpp"
+#include "core/bound/surplus_prices.hpp"
 #include "core/graph/codec.hpp"
 
 namespace ged {
@@ -27,14 +27,27 @@ class TreeBound {
  private:
   using Forest = PricedForest<int16_t>;
   enum class State { unprepared, ready, unusable };
+  // Where nodes cannot afford to be relabelled, an edge can stand in only for one with the same ends. A node's label
+  // then gives it a family, and the families of its ends give an edge its group.
+  static constexpr int kFamilies = 8;
+  struct Label {
+    Tally tally;
+    const LabelGains::Cell* gains;
+    int insertion;
+    int family;
+  };
   struct Planting {
+    LabelTallies node_tallies;
+    LabelTallies edge_tallies;
     int64_t insertion = 0;  // of the whole candidate
     int nodes = 0;
     int roots = 0;
-    int edges = 0;
   };
 
   State prepare();
+  void price_query(const Graph& query);
+  int family_of(int label) const { return !has_families_ ? 0 : label == kNone ? kFamilies - 1 : label % (kFamilies - 1); }
+  Label describe(LabelGains& labels, std::string_view name);
   bool make_room(GraphSize size);
   template <class Elements>
   std::optional<Planting> plant(GraphSize size, Elements elements);
@@ -48,11 +61,14 @@ class TreeBound {
   LaneScale scale_;
   ColumnLayout layout_;
   LabelGains nodes_, edges_;
+  SurplusPrices node_prices_, edge_prices_;
+  std::vector<IndexBlock> node_kinds_, edge_kinds_;  // by lane
+  bool has_families_ = false;
+  std::array<Tally, kFamilies * kFamilies> group_tally_{};  // by the families of an edge's ends
 
-  std::vector<LabelGains::Gains> of_node_label_, of_edge_label_;
+  std::vector<Label> of_node_label_, of_edge_label_;
   int node_labels_ = 0;  // of the candidate
   int edge_labels_ = 0;
-  std::vector<int> node_counts_, edge_counts_;  // by the query's labels
   std::vector<Forest::Row> rows_;
   std::vector<LabelGains::Cell> offers_;
   Graph copy_, renumbered_;

@@ -20,7 +20,7 @@ class TreeKernel {
   static constexpr int kSlotRoom = Slots > 0 ? Slots : PricedForest<Lane>::kMostDegree;
 
  public:
-  explicit TreeKernel(const PricedForest<Lane>& forest) : f_(forest), partner_(forest.layout->partner.data()) {}
+  explicit TreeKernel(const PricedForest<Lane>& forest) : f_(forest) {}
 
   int64_t most_gain() const {
     Cell local_gains[std::max(Slots * Blocks, 1)];
@@ -47,11 +47,10 @@ class TreeKernel {
   Cell* offers_of(int row) const { return f_.offers + row * slots() * blocks(); }
 
   void price_columns(Cell* prices) const {
-    const ColumnLayout& layout = *f_.layout;
+    const auto price_of = [](const auto& by_kind, int at) { return Vec::gather(by_kind.table, by_kind.blocks, by_kind.kinds[at]); };
     for (int b = 0; b < blocks(); ++b) {
-      Vec price = Vec::gather(f_.node_prices.table, f_.node_prices.blocks, layout.node_labels[b]);
-      for (int s = 0; s < slots(); ++s)
-        price = price + Vec::gather(f_.edge_end_prices.table, f_.edge_end_prices.blocks, layout.edge_labels[s * blocks() + b]);
+      Vec price = price_of(f_.node_prices, b);
+      for (int s = 0; s < slots(); ++s) price = price + price_of(f_.edge_end_prices, s * blocks() + b);
       price.store(prices[b]);
     }
   }
@@ -113,14 +112,13 @@ class TreeKernel {
   GED_ALWAYS_INLINE void offer(const Cell* gains, Lane alone, const Cell* edge_gain, Cell* offers) const {
     for (int s = 0; s < slots(); ++s) {
       for (int at = s * blocks(); at < (s + 1) * blocks(); ++at) {
-        const Vec followed = Vec::gather(gains + s * blocks(), blocks(), partner_[at]) + Vec::load(edge_gain[at]);
+        const Vec followed = Vec::gather(gains + s * blocks(), blocks(), f_.partner[at]) + Vec::load(edge_gain[at]);
         (followed - Vec::splat(alone)).max(Vec::splat(0)).store(offers[at]);
       }
     }
   }
 
   const PricedForest<Lane> f_;
-  const IndexBlock* const partner_;
 };
 
 }  // namespace ged

@@ -107,7 +107,8 @@ class CostModel {
 
   double to_distance(Cost cost) const {
     const double steps = static_cast<double>(cost) * static_cast<double>(step_);
-    return steps < 0x1p53 ? steps / scale_ : long_distance(cost);
+    if (steps >= 0x1p53) return long_distance(cost);
+    return decimals_ == 0 ? steps : steps / scale_;
   }
   // The greatest cost whose distance is at most the one given; -1 if that is negative.
   Cost greatest_within(double distance) const;

@@ -122,8 +122,9 @@ void NearestScan::choose_candidates(size_t most) {
 
 inline NearestScan::Mark NearestScan::first_mark(const Slot& slot, const PageState& page, size_t number) const {
   const int estimate = cascade().estimate_for(slot.signature, slot.sketch);
-  const bool takes_part = slot.is_used() && place_of(estimate, page, number) <= last_candidate_ && keys_.may_hold(slot);
   const uint32_t band = std::max(band_, band_of(cascade().bound_for(slot.signature)));
+  const bool takes_part = slot.is_used() && (last_candidate_ == kEveryRow || place_of(estimate, page, number) <= last_candidate_) &&
+                          (!keys_.has_conditions() || keys_.may_hold(slot));
   return takes_part ? mark_of(band, std::min(1 + estimate, kLastRank), 0) : kNever;
 }
 
