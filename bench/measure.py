@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
+import lzma
+import subprocess
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.peer import Peer
-from scripts.cluster import Cluster
+from scripts.cluster import BUILD, Cluster
+from scripts.reference import DATA
 from scripts.session import Session
 
 
@@ -26,6 +30,27 @@ def connect(cluster: Cluster) -> Session:
     db = Session(cluster)
     db.rows("SET max_parallel_workers_per_gather = 0")
     return db
+
+
+def build_program(name: str) -> Path:
+    subprocess.run(["cmake", "--build", BUILD, "--target", name], check=True, stdout=subprocess.DEVNULL)
+    return BUILD.resolve() / name
+
+
+def library_of(db: Session, rows: int) -> str:
+    """An indexed table (id, g) of the first compounds of the million, which the parts of one run share."""
+    name = f"library{rows}"
+    if db.value("SELECT to_regclass(%s) IS NULL", name):
+        db.rows(f"CREATE TABLE {name} (id int, g graph)")
+        with lzma.open(DATA / "molecules" / "million.smi.xz", "rt") as smiles:
+            db.copy(name, enumerate(map(str.strip, itertools.islice(smiles, rows))))
+        db.rows(f"CREATE INDEX ON {name} USING ged (g)")
+        db.rows(f"VACUUM ANALYZE {name}")
+    return name
+
+
+def query_compounds() -> list[str]:
+    return (DATA / "molecules" / "queries.smi").read_text().split()
 
 
 def percentile(values: Sequence[float], percent: int) -> float:

@@ -1,5 +1,6 @@
 # Python runs a zip archive that follows a #! line, so the loader installs as one file.
 file(GLOB_RECURSE client_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/client client/*.py)
+list(FILTER client_sources EXCLUDE REGEX "^tests/")
 list(TRANSFORM client_sources PREPEND client/ OUTPUT_VARIABLE client_paths)
 set(loader ${PROJECT_BINARY_DIR}/client/pg_ged_load)
 file(CONFIGURE OUTPUT ${loader}.head CONTENT "#!/usr/bin/python3\n")

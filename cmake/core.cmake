@@ -22,6 +22,7 @@ compile_by_folder(ged_batch)
 add_library(ged_mock_gpu STATIC EXCLUDE_FROM_ALL gpu/mock/mock_device.cpp)
 target_link_libraries(ged_mock_gpu PUBLIC ged_batch)
 
-if(PG_GED_SANITIZE)
+# These builds are only tested, so the time to compile counts most.
+if(PG_GED_SANITIZE OR CMAKE_CROSSCOMPILING)
   compile_by_folder(ged_core)
 endif()

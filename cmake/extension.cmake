@@ -41,3 +41,5 @@ endif()
 
 add_executable(mata_controls EXCLUDE_FROM_ALL bench/mata_controls.cpp)
 target_link_libraries(mata_controls PRIVATE ged_core)
+add_executable(tune EXCLUDE_FROM_ALL bench/tune.cpp)
+target_link_libraries(tune PRIVATE ged_core)

@@ -26,7 +26,7 @@ find_package(Threads REQUIRED)
 # libtorch itself defines nothing that we call, but brings in the CUDA backend where there is one.
 target_link_libraries(pg_ged_torch PRIVATE ged_core Threads::Threads
                       -Wl,--push-state,--no-as-needed torch -Wl,--pop-state torch_cpu c10)
-install(TARGETS pg_ged_torch DESTINATION ${pg_pkglibdir})
+install(TARGETS pg_ged_torch DESTINATION ${pg_pkglibdir} COMPONENT training)
 
 if(PG_GED_TESTS)
   find_package(GTest REQUIRED)

@@ -2,6 +2,7 @@
 # definition at namespace scope starts a line with its type, since the sources are formatted.
 function(refuse_clashing_functions)
   set(definition "^[A-Za-z[][^(=]*[ &*]([a-z_][a-z_0-9]*)\\(")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   foreach(source ${ARGN})
     get_filename_component(folder ${source} DIRECTORY)
     get_filename_component(folder ${folder} NAME)

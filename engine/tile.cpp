@@ -39,7 +39,9 @@ Tile::Tile(Job& job, Input input, int64_t first_chunk, int64_t end_chunk)
 
 Tile::Range Tile::near_in_size(const Cascade& cascade, double limit) const {
   const auto is_too_small = [&](int size) { return cascade.bound_for(GraphClass::of_sizes(0, size)) > limit; };
-  const auto is_not_too_large = [&](int size) { return cascade.bound_for(GraphClass::of_sizes(size, kMaxNodes + kMaxEdges)) <= limit; };
+  const auto is_not_too_large = [&](int size) {
+    return cascade.bound_for(GraphClass::of_sizes(size, kMaxNodes + kMaxEdges)) <= limit;
+  };
   const auto begin = std::ranges::partition_point(sizes_, is_too_small);
   const auto end = std::partition_point(begin, sizes_.end(), is_not_too_large);
   return {static_cast<int>(begin - sizes_.begin()), static_cast<int>(end - sizes_.begin())};

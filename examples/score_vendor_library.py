@@ -6,14 +6,15 @@ usage: python3 score_vendor_library.py FILE.smi, with the PG* variables naming t
 from __future__ import annotations
 
 import sys
-import uuid
 from pathlib import Path
 from typing import Any
 
 import networkx
 import psycopg
-from psycopg import sql
 from psycopg.types.json import Jsonb
+
+from pg_ged import Graph, wait
+from pg_ged.psycopg import register_graph
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
@@ -38,10 +39,7 @@ def stage(db: Connection, library: Path) -> None:
         "CREATE TEMP TABLE offer AS SELECT name, graph AS g, error FROM graphs_from_smi(%s, parent => true)",
         [library.read_text(encoding="utf-8")],
     )
-    db.execute(
-        "INSERT INTO offer VALUES ('design', graph_from_json(%s, node_label => 'element', edge_label => 'order'))",
-        [Jsonb(networkx.node_link_data(own_design()))],
-    )
+    db.execute("INSERT INTO offer VALUES ('design', %s)", [Graph.from_networkx(own_design(), "element", "order")])
     for name, error in db.execute("SELECT name, error FROM offer WHERE error IS NOT NULL"):
         print(f"{name} is left out: {error}")
 
@@ -49,33 +47,32 @@ def stage(db: Connection, library: Path) -> None:
 def run_job(db: Connection, submission: str, *arguments: object) -> None:
     """The connection is in autocommit mode: a job starts only when its transaction has committed."""
     (job,) = db.execute(submission, arguments).fetchall()[0]
-    db.execute("CALL ged_wait(%s)", [job])
+    wait(db, job)
 
 
-def report(db: Connection, matches: str, scores: str) -> None:
-    run_job(db, "SELECT ged_join('SELECT name, g FROM offer', 'SELECT id, g FROM catalogue', %s, k => 1)", matches)
-    pairs = sql.SQL("SELECT left_id, o.g, c.g FROM {} JOIN offer o ON o.name = left_id JOIN catalogue c ON c.id = right_id")
-    query = pairs.format(sql.Identifier(matches)).as_string(db)
-    run_job(db, "SELECT ged_score(%s, %s, measure => 'exact', costs => %s)", query, scores, COSTS)
-    results = sql.SQL(
-        """SELECT left_id, c.name, m.distance, s.distance, graph_to_json(c.g)
-           FROM {} m JOIN {} s ON s.id = left_id JOIN catalogue c ON c.id = right_id ORDER BY s.distance, left_id"""
+def report(db: Connection) -> None:
+    sides = "SELECT name, g FROM offer", "SELECT id, g FROM catalogue"
+    run_job(db, "SELECT ged_join(%s, %s, 'vendor_matches', k => 1, if_exists => 'replace')", *sides)
+    run_job(
+        db,
+        """SELECT ged_score(%s, 'vendor_scores', right_query => %s, pairs => 'SELECT left_id, right_id FROM vendor_matches',
+                            measure => 'exact', costs => %s, if_exists => 'replace')""",
+        *sides,
+        COSTS,
     )
-    for name, nearest, edits, score, data in db.execute(results.format(sql.Identifier(matches), sql.Identifier(scores))):
-        # NetworkX before 3.4 reads "links", and later ones "edges".
-        rings = len(networkx.cycle_basis(networkx.node_link_graph({**data, "edges": data["links"]})))
+    results = """SELECT left_id, c.name, m.distance, s.distance, c.g
+                 FROM vendor_matches m JOIN vendor_scores s USING (left_id, right_id) JOIN catalogue c ON c.id = right_id
+                 ORDER BY s.distance, left_id"""
+    for name, nearest, edits, score, graph in db.execute(results):
+        rings = len(networkx.cycle_basis(graph.to_networkx()))
         print(f"{name}: nearest {nearest} (rings: {rings}), edits {edits:g}, score {score:g}")
 
 
 def main(library: Path) -> None:
-    # Background workers cannot write to temporary tables.
-    matches, scores = (f"{kind}_{uuid.uuid4().hex}" for kind in ("matches", "scores"))
     with psycopg.connect(autocommit=True) as db:
+        register_graph(db)
         stage(db, library)
-        try:
-            report(db, matches, scores)
-        finally:
-            db.execute(sql.SQL("DROP TABLE IF EXISTS {}, {}").format(sql.Identifier(matches), sql.Identifier(scores)))
+        report(db)
 
 
 if __name__ == "__main__":

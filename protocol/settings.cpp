@@ -31,6 +31,9 @@ StoredNames<Device> stored_names(Device /*any*/) {
 StoredNames<PairList> stored_names(PairList /*any*/) {
   return {{PairList::given, "given"}, {PairList::by_id, "by_id"}, {PairList::all, "all"}};
 }
+StoredNames<IfExists> stored_names(IfExists /*any*/) {
+  return {{IfExists::error, "error"}, {IfExists::append, "append"}, {IfExists::replace, "replace"}};
+}
 StoredNames<Method> stored_names(Method /*any*/) {
   return {{Method::automatic, "auto"}, {Method::branch, "branch"}, {Method::projection, "projection"},
           {Method::mata, "mata"},      {Method::exact, "exact"},   {Method::soft, "soft"},
@@ -71,6 +74,7 @@ void for_each_setting(AnySettings& settings, Visit visit) {
   visit("costs", settings.costs);
   visit("has_model", settings.has_model);
   visit("self_join", settings.is_self_join);
+  visit("if_exists", settings.if_exists);
   visit("k", settings.k);
   visit("max_candidates", settings.max_candidates);
   visit("pair_list", settings.pair_list);
@@ -136,5 +140,7 @@ std::string name_of(Kind kind) { return stored_name(kind); }
 std::string name_of(Device device) { return stored_name(device); }
 
 Device device_named(std::string_view name) { return value_named<Device>(name, "device"); }
+
+IfExists if_exists_named(std::string_view name) { return value_named<IfExists>(name, "if_exists"); }
 
 }  // namespace ged::job

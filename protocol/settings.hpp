@@ -18,6 +18,9 @@ enum class PairList {
   all,
 };
 
+// What a job does if its target is there already.
+enum class IfExists { error, append, replace };
+
 struct InputSize {
   int64_t rows = 0;
   int64_t chunks = 0;
@@ -34,6 +37,7 @@ struct Settings {
   std::string costs = "{}";  // as JSON in UTF-8
   bool has_model = false;    // in Input::model
   bool is_self_join = false;
+  IfExists if_exists = IfExists::error;
 
   // Joins
   int k = 0;  // 0: all that are within the distance
@@ -67,5 +71,6 @@ Settings read_settings(std::string_view text);
 std::string name_of(Kind kind);
 std::string name_of(Device device);
 Device device_named(std::string_view name);
+IfExists if_exists_named(std::string_view name);
 
 }  // namespace ged::job

@@ -1,6 +1,6 @@
 """Joins and scoring give what plain queries give."""
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import finish, load_compounds
@@ -203,8 +203,8 @@ def test_ids_keep_their_type_and_value(db, value):
 ])
 def test_bad_submissions_leave_nothing_behind(db, call, code, cause):
     jobs = db.value("SELECT count(*) FROM ged_jobs")
-    with pytest.raises(psycopg2.Error, match=cause) as raised:
+    with pytest.raises(psycopg.Error, match=cause) as raised:
         db.rows(f"SELECT {call}")
-    assert raised.value.pgcode == code
+    assert raised.value.sqlstate == code
     assert db.rows("SELECT count(*), to_regclass('t') FROM ged_jobs") == [(jobs, None)]
     assert db.value("SELECT count(*) FROM big") == 150

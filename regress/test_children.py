@@ -6,7 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
-import psycopg2
+import psycopg
 import pytest
 from rdkit import Chem
 
@@ -46,12 +46,12 @@ def with_engine(db):
 
 def with_idle_child(db):
     assert db.value(READ, MOLBLOCK)
-    return db.connection.get_backend_pid(), *children_of(db)
+    return db.connection.info.backend_pid, *children_of(db)
 
 
 def with_busy_child(db):
     def read():
-        with pytest.raises(psycopg2.Error):
+        with pytest.raises(psycopg.Error):
             db.rows("SELECT try_graph(%s)", TANGLE)
 
     backend, child = with_idle_child(db)
@@ -124,7 +124,7 @@ def test_one_child_serves_a_session_and_may_die(db):
 
 
 def test_a_child_that_crashes_costs_one_record(cluster, db):
-    backend = db.connection.get_backend_pid()
+    backend = db.connection.info.backend_pid
 
     def crash_child():
         os.kill(engine_of(backend), signal.SIGSEGV)
@@ -138,10 +138,10 @@ def test_a_program_that_cannot_run_is_no_bad_record(cluster, db):
     program = cluster.installation.path_of("--pkglibdir") / "pg_ged_tasks"
     hidden = program.rename(program.with_suffix(".hidden"))
     try:
-        with pytest.raises(psycopg2.errors.UndefinedFile):
+        with pytest.raises(psycopg.errors.UndefinedFile):
             db.rows("SELECT try_graph(repeat('C', 500))")
         program.symlink_to("/bin/false")
-        with pytest.raises(psycopg2.errors.ExternalRoutineException, match="exited with status 1"):
+        with pytest.raises(psycopg.errors.ExternalRoutineException, match="exited with status 1"):
             db.rows("SELECT try_graph(repeat('C', 500))")
     finally:
         hidden.replace(program)

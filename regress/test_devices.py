@@ -3,7 +3,7 @@
 import itertools
 import os
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import finish, load_compounds
@@ -48,7 +48,7 @@ def test_a_bad_gpu_is_not_used(cluster, db, behaviour, cause):
     with mock_gpu(cluster, behaviour):
         rows, device, reason = run(db, JOIN)
         assert rows == sorted(db.rows(NEAR_PAIRS)) and device == "cpu" and cause in reason
-        with pytest.raises(psycopg2.errors.FeatureNotSupported, match=f"device 'cuda' is not available: .*{cause}"):
+        with pytest.raises(psycopg.errors.FeatureNotSupported, match=f"device 'cuda' is not available: .*{cause}"):
             run(db, JOIN, "cuda")
 
 
@@ -101,5 +101,5 @@ def test_a_gpu_that_libtorch_cannot_use(cluster, db, measure):
     with mock_gpu(cluster, "sound"):
         rows, device, reason = run(db, submit)
         assert rows == run(db, submit, "cpu")[0] and device == "cpu" and "LibTorch" in reason
-        with pytest.raises(psycopg2.errors.FeatureNotSupported, match="device 'cuda' is not available: .*LibTorch"):
+        with pytest.raises(psycopg.errors.FeatureNotSupported, match="device 'cuda' is not available: .*LibTorch"):
             run(db, submit, "cuda")

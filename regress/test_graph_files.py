@@ -4,7 +4,7 @@ import json
 import random
 
 import networkx as nx
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.reference import DATA
@@ -36,7 +36,7 @@ def test_what_networkx_writes(db, form, directed):
 @pytest.mark.parametrize("form", WRITERS)
 def test_parallel_edges_need_their_option(db, form):
     text = "\n".join(WRITERS[form](nx.MultiGraph([(0, 1), (0, 1)])))
-    with pytest.raises(psycopg2.DataError, match="merge_parallel"):
+    with pytest.raises(psycopg.DataError, match="merge_parallel"):
         db.value(f"SELECT graph_from_{form}(%s)", text)
     assert db.value(f"SELECT graph_edge_count(graph_from_{form}(%s, merge_parallel => true))", text) == 1
 
@@ -53,7 +53,7 @@ def test_gexf_defaults_and_mutual_edges(db):
 
 def test_gml_tells_what_it_leaves_out(db):
     db.value("SELECT graph_from_gml(%s)", 'graph [ node [ id 1 label "a" graphics [ x 1 ] ] ]')
-    assert "graphics" in db.connection.notices[-1]
+    assert "graphics" in db.notices[-1]
 
 
 def test_damaged_gml_gets_errors(db):
@@ -64,8 +64,8 @@ def test_damaged_gml_gets_errors(db):
         damaged = text[:at] + rng.choice(["", "[", "]", '"', "&#", " id 1 ", "-", "1e999"]) + text[at + rng.randrange(4):]
         try:
             outcomes.add(type(db.value("SELECT graph_from_gml(%s)", damaged)))
-        except psycopg2.Error as error:
-            outcomes.add(error.pgcode)
+        except psycopg.Error as error:
+            outcomes.add(error.sqlstate)
     assert outcomes == {str, "22P02"}
 
 
@@ -91,7 +91,7 @@ def test_tudataset(db):
     ],
 )
 def test_files_that_do_not_fit(db, files, cause):
-    with pytest.raises(psycopg2.DataError, match=cause):
+    with pytest.raises(psycopg.DataError, match=cause):
         db.rows("SELECT graphs_from_tudataset(%s, %s, %s)", *files)
 
 

@@ -3,7 +3,7 @@
 import random
 import threading
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.workload import SMALL, check_index, create_table, insert, wait_until
@@ -92,7 +92,7 @@ def test_unknown_format_version_is_refused_until_reindexed(cluster):
     cluster.start()
 
     db = Session(cluster)
-    with pytest.raises(psycopg2.errors.FeatureNotSupported, match="format version 99"):
+    with pytest.raises(psycopg.errors.FeatureNotSupported, match="format version 99"):
         db.rows("SELECT FROM future ORDER BY g <-> 'C' LIMIT 1")
     db.rows("REINDEX INDEX future_ged")
     check_index(db, "future", random.Random(5))

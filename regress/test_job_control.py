@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import (
@@ -38,7 +38,7 @@ def test_a_job_starts_only_at_commit(db):
     db.rows("BEGIN")
     job = db.value(f"SELECT ged_score({ONE_PAIR}, 't')")
     assert state_of(db, job) == "queued" and not db.rows(WORKERS)
-    with pytest.raises(psycopg2.errors.ActiveSqlTransaction):
+    with pytest.raises(psycopg.errors.ActiveSqlTransaction):
         db.rows("CALL ged_wait(%s)", job)
     db.rows("ROLLBACK")
     assert not db.rows("TABLE ged_jobs") and not db.rows("TABLE ged_job_input") and not db.value("SELECT to_regclass('t')")
@@ -58,7 +58,7 @@ def test_waiting_holds_no_snapshot_and_can_be_cancelled(cluster, db):
     pid, errors = waiter.value("SELECT pg_backend_pid()"), []
 
     def wait():
-        with pytest.raises(psycopg2.errors.QueryCanceled) as raised:
+        with pytest.raises(psycopg.errors.QueryCanceled) as raised:
             waiter.rows("CALL ged_wait(%s)", job)
         errors.append(raised)
 
@@ -88,7 +88,7 @@ def test_an_engine_that_keeps_dying_fails_its_job(db):
         engine = engine_of(worker)
         os.kill(engine, signal.SIGKILL)
         wait_until(lambda: not os.path.exists(f"/proc/{engine}"))
-    with pytest.raises(psycopg2.errors.ExternalRoutineException, match="killed by signal 9"):
+    with pytest.raises(psycopg.errors.ExternalRoutineException, match="killed by signal 9"):
         db.rows("CALL ged_wait(%s)", job)
 
 
@@ -102,7 +102,7 @@ def test_dropping_a_job_ends_its_engine(db):
 
 @pytest.mark.skipif(os.path.exists("/dev/nvidiactl"), reason="this machine has a GPU")
 def test_cuda_without_a_gpu(db):
-    with pytest.raises(psycopg2.errors.FeatureNotSupported, match="device 'cuda' is not available"):
+    with pytest.raises(psycopg.errors.FeatureNotSupported, match="device 'cuda' is not available"):
         finish(db, f"ged_score({ONE_PAIR}, 't', device => 'cuda')")
     shown = "SELECT device, cpu_reason ~ 'CUDA|GPU' FROM ged_jobs WHERE id = %s"
     assert db.rows(shown, finish(db, f"ged_score({ONE_PAIR}, 'u')")) == [("cpu", True)]
@@ -111,13 +111,13 @@ def test_cuda_without_a_gpu(db):
 
 def test_submitting_needs_a_grant(cluster, db):
     ann = session_as(cluster, "ann")
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
         ann.rows("SELECT ged_join('SELECT 1, ''C''::graph', NULL, 't', k => 1)")
     job = start_endless(ann)
     ann.rows("SELECT ged_cancel(%s)", job)
     db.rows("REVOKE EXECUTE ON FUNCTION ged_score FROM ann")
     ann.rows("SELECT ged_resume(%s)", job)
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege, match="no longer"):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege, match="no longer"):
         ann.rows("CALL ged_wait(%s)", job)
 
 
@@ -128,11 +128,11 @@ def test_roles_cannot_see_or_change_each_others_jobs(cluster, db):
     for table in "ged_jobs", "ged_job_queue", "ged_job_input":
         assert not bob.rows(f"TABLE {table}")
     for statement in "CALL ged_wait", "SELECT ged_cancel", "SELECT ged_resume", "SELECT ged_drop_job":
-        with pytest.raises(psycopg2.errors.UndefinedObject):
+        with pytest.raises(psycopg.errors.UndefinedObject):
             bob.rows(f"{statement}(%s)", job)
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
         bob.rows("INSERT INTO ged_job_queue (kind, submitter) VALUES ('score', 'postgres')")
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
         ann.rows("TABLE ged_job_input")
     assert state_of(ann, job) == "running"
 
@@ -143,7 +143,7 @@ def test_inputs_obey_privileges_and_row_security(cluster, db):
     ann = session_as(cluster, "ann")
     finish(ann, "ged_score('TABLE u', 't')")
     assert ann.column("SELECT id FROM t ORDER BY id") == [2, 4]
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
         session_as(cluster, "bob").rows("SELECT ged_score('TABLE u', 'other')")
 
 
@@ -182,7 +182,7 @@ def test_a_trigger_cannot_make_a_live_job_look_dead(cluster):
     ("SET SESSION AUTHORIZATION postgres", "CONSTRAINT TRIGGER spy AFTER INSERT ON t INITIALLY DEFERRED"),
 ])
 def test_a_trigger_gains_nothing(cluster, body, trigger):
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
         run_with_trigger(session_as(cluster, "ann"), body, trigger)
 
 

@@ -4,7 +4,7 @@ import itertools
 import os
 import signal
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import engine_of, finish, is_gone, open_gate, state_of, submit_gated, worker_at_gate
@@ -77,7 +77,7 @@ def test_a_terminated_worker(db, half_done):
     db.rows("SELECT pg_terminate_backend(%s, 60000)", half_done.worker)
     wait_until(lambda: is_gone(half_done.engine))
     assert state_of(db, half_done.job) == "interrupted"
-    with pytest.raises(psycopg2.errors.ObjectNotInPrerequisiteState, match="interrupted"):
+    with pytest.raises(psycopg.errors.ObjectNotInPrerequisiteState, match="interrupted"):
         db.rows("CALL ged_wait(%s)", half_done.job)
     assert db.value("SELECT ged_resume(%s)", half_done.job)
     half_done.check_ends_whole(db)
@@ -114,7 +114,7 @@ def test_a_failed_job_can_be_resumed(db, half_done):
     db.rows(f"""CREATE OR REPLACE FUNCTION {half_done.target}_gate() RETURNS trigger LANGUAGE plpgsql
                 AS 'BEGIN RAISE disk_full USING MESSAGE = ''no room''; END'""")
     open_gate(db)
-    with pytest.raises(psycopg2.errors.DiskFull, match="failed: no room"):
+    with pytest.raises(psycopg.errors.DiskFull, match="failed: no room"):
         db.rows("CALL ged_wait(%s)", half_done.job)
     db.rows(f"DROP TRIGGER gate ON {half_done.target}; SELECT ged_resume({half_done.job})")
     half_done.check_ends_whole(db)

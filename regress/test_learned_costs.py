@@ -2,7 +2,7 @@
 
 import json
 
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.reference import random_graph
@@ -38,7 +38,7 @@ def test_planted_costs_are_recovered_and_usable(db):
 def test_each_row_gets_its_own_model_and_a_replaced_one_is_seen(db):
     for name, target in [("near", 2), ("far", 5), ("near", 3)]:
         train(db, name, f"""SELECT '{{"nodes": ["é"]}}'::graph, '{{"nodes": ["ü"]}}'::graph, {target}""")
-    query = """SELECT ged_exact('{"nodes": ["é"]}', '{"nodes": ["ü"]}', ged_costs(name)) FROM unnest(%s) name"""
+    query = """SELECT ged_exact('{"nodes": ["é"]}', '{"nodes": ["ü"]}', ged_costs(name)) FROM unnest(%s::text[]) name"""
     assert db.column(query, ["near", "far", "far", "near"]) == [3, 5, 5, 3]
 
 
@@ -52,13 +52,13 @@ def test_each_row_gets_its_own_model_and_a_replaced_one_is_seen(db):
     ("TABLE labelled", ", symmetric_costs => NULL", "cannot be NULL"),
 ])
 def test_refusals_leave_no_model(db, query, options, message):
-    with pytest.raises(psycopg2.Error, match=message):
+    with pytest.raises(psycopg.Error, match=message):
         train(db, "refused", query, options)
-    with pytest.raises(psycopg2.errors.UndefinedObject):
+    with pytest.raises(psycopg.errors.UndefinedObject):
         db.rows("SELECT ged_costs('refused')")
 
 
 def test_submitting_needs_a_grant(db):
     db.rows("CREATE ROLE visitor; SET ROLE visitor")
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege, match="ged_train_costs"):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege, match="ged_train_costs"):
         train(db, "visitor's", "TABLE labelled")

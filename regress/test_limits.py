@@ -1,9 +1,8 @@
 """Input past a limit is refused, under a memory cap."""
 
-import io
 import struct
 
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.limits import PAST_A_LIMIT, cap_memory
@@ -24,7 +23,7 @@ def capped(db):
 @pytest.mark.parametrize("cause", PAST_A_LIMIT)
 def test_input_past_a_limit_is_refused(capped, cause):
     for expression in PAST_A_LIMIT[cause]:
-        with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match=cause):
+        with pytest.raises(psycopg.errors.ProgramLimitExceeded, match=cause):
             capped.rows(f"SELECT {expression}")
 
 
@@ -32,8 +31,8 @@ def test_binary_input_that_claims_a_huge_graph_is_refused(capped):
     capped.rows("CREATE TEMP TABLE received (g graph)")
     value = b"\1\0" + b"\xff\xff\xff\x7f" * 3
     stream = b"PGCOPY\n\xff\r\n\0" + struct.pack("!iihi", 0, 0, 1, len(value)) + value + b"\xff\xff"
-    with pytest.raises(psycopg2.errors.InvalidBinaryRepresentation):
-        capped.cursor.copy_expert("COPY received FROM STDIN (FORMAT binary)", io.BytesIO(stream))
+    with pytest.raises(psycopg.errors.InvalidBinaryRepresentation):
+        capped.copy_in("COPY received FROM STDIN (FORMAT binary)", stream)
 
 
 def test_records_past_a_limit_are_rejected(capped):

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.cluster import BUILD, pg_config
@@ -58,14 +58,14 @@ def test_training_learns(db):
 
 @needs_torch
 def test_training_refuses_too_few_graphs(db):
-    with pytest.raises(psycopg2.Error, match="at least 4 different graphs"):
+    with pytest.raises(psycopg.Error, match="at least 4 different graphs"):
         train(db, "none", "SELECT id, 'CCO'::graph FROM small")
     assert db.value("SELECT count(*) FROM ged_models WHERE name = 'none'") == 0
 
 
 @pytest.mark.parametrize("option", ["epochs => 0", "pairs => -1", "backbone => 'gat'", "seed => NULL"])
 def test_training_refuses_bad_options(db, option):
-    with pytest.raises(psycopg2.errors.InvalidParameterValue, match=option.split()[0]):
+    with pytest.raises(psycopg.errors.InvalidParameterValue, match=option.split()[0]):
         db.rows(f"SELECT ged_train('none', 'TABLE small', {option})")
 
 
@@ -75,7 +75,7 @@ def test_models_work_and_training_explains_without_libtorch(cluster, db):
     hidden = module.rename(module.with_suffix(".hidden"))
     try:
         assert db.value(PREDICTION, "molecules") > 0
-        with pytest.raises(psycopg2.errors.FeatureNotSupported, match="LibTorch"):
+        with pytest.raises(psycopg.errors.FeatureNotSupported, match="LibTorch"):
             train(db, "none", "TABLE small")
     finally:
         hidden.rename(module)
@@ -99,7 +99,7 @@ def test_a_name_taken_meanwhile_is_not_overwritten(cluster, db):
     late.rows("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
     statement = "SELECT ged_import_model('contested', ged_export_model('molecules'))"
     db.rows(statement)
-    with pytest.raises(psycopg2.errors.SerializationFailure):
+    with pytest.raises(psycopg.errors.SerializationFailure):
         late.rows(statement)
 
 
@@ -129,7 +129,7 @@ def test_an_update_brings_the_shipped_model(cluster, db):
 
 
 def test_costs_in_place_of_a_model_get_a_hint(db):
-    with pytest.raises(psycopg2.errors.UndefinedObject) as error:
+    with pytest.raises(psycopg.errors.UndefinedObject) as error:
         db.rows("""SELECT ged_approx('C', 'N', '{"node_sub": 2}')""")
     assert "costs =>" in error.value.diag.message_hint
 
@@ -139,5 +139,5 @@ def test_inference_and_search_can_be_cancelled(db, nodes, edges):
     db.rows("CREATE TEMP TABLE pair AS SELECT %s::graph a, %s::graph b",
             *(str(random_graph(nodes, edges, seed)) for seed in (1, 2)))
     db.rows("SET statement_timeout = 100")
-    with pytest.raises(psycopg2.errors.QueryCanceled):
+    with pytest.raises(psycopg.errors.QueryCanceled):
         db.rows("SELECT ged_approx(a, b, 'molecules', method => 'mata', effort => 1e6) FROM pair")

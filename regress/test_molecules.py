@@ -4,7 +4,7 @@ import itertools
 import json
 import random
 
-import psycopg2
+import psycopg
 import pytest
 from rdkit import Chem
 from rdkit.Chem import AllChem, rdCIPLabeler
@@ -265,7 +265,7 @@ def test_tautomers(db):
 
 @pytest.mark.parametrize("text, hint", [("[CX4][OX2H]", "SMARTS"), ("[C,N]O", "SMARTS"), ("CCO,ethanol", "CSV")])
 def test_other_notations_get_a_hint(db, text, hint):
-    with pytest.raises(psycopg2.DataError, match=hint):
+    with pytest.raises(psycopg.DataError, match=hint):
         db.value("SELECT %s::graph", text)
 
 

@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from xml.etree import ElementTree
 
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.reference import Graph, random_graph
@@ -138,5 +138,5 @@ def test_sheets_by_group_and_of_nothing(db):
     sheets = db.column("SELECT graph_grid_svg(%s) FROM generate_series(1, 5) AS n GROUP BY n > 3 ORDER BY n > 3", node)
     assert [len(cells_of(sheet)) for sheet in sheets] == [3, 2]
     assert db.value("SELECT graph_grid_svg(NULL::graph, 'x')") is None
-    with pytest.raises(psycopg2.errors.ProgramLimitExceeded):
+    with pytest.raises(psycopg.errors.ProgramLimitExceeded):
         db.value("SELECT graph_grid_svg(%s) FROM generate_series(1, 1001)", node)

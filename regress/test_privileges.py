@@ -1,6 +1,6 @@
 """An unprivileged role learns nothing through the index about rows that it may not read."""
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import load_compounds, session_as
@@ -49,7 +49,7 @@ def test_a_role_without_grants(cluster):
         "DELETE FROM ged_models",
         "TABLE ged_job_queue",
     ):
-        with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
             stranger.rows(statement)
 
 

@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import networkx
-import psycopg2
+import psycopg
 import pytest
 from rdkit import Chem, RDLogger
 
@@ -53,7 +53,7 @@ def test_what_networkx_writes(db, seed):
     ):
         assert json.loads(db.value(f"SELECT graph_strip({function}(%s, edge_label => 'weight'))", text)) == expected
     db.value("SELECT graph_from_graphml(%s)", text)
-    assert 'only "weight", so it is left unlabelled' in db.connection.notices[-1]
+    assert 'only "weight", so it is left unlabelled' in db.notices[-1]
 
 
 def test_xml_reads_no_other_file(cluster, db):
@@ -61,7 +61,7 @@ def test_xml_reads_no_other_file(cluster, db):
     secret.write_text('<!ENTITY inner "secret">')
     node = '<node id="a"><attr name="label"><string>&inner;</string></attr></node>'
     body = f'<gxl><graph edgemode="undirected">{node}</graph></gxl>'
-    with pytest.raises(psycopg2.DataError, match="entities, which are never expanded"):
+    with pytest.raises(psycopg.DataError, match="entities, which are never expanded"):
         db.value("SELECT graph_from_gxl(%s)", f'<!DOCTYPE gxl [<!ENTITY inner SYSTEM "{secret.as_uri()}">]>{body}')
     assert "secret" not in db.value("SELECT graph_from_gxl(%s)", f'<!DOCTYPE gxl SYSTEM "{secret.as_uri()}">{body}')
 
@@ -107,7 +107,7 @@ def test_sql_ascii_database(cluster, db):
 )
 def test_readers_can_be_cancelled(db, call):
     db.rows("SET statement_timeout = 200")
-    with pytest.raises(psycopg2.errors.QueryCanceled):
+    with pytest.raises(psycopg.errors.QueryCanceled):
         db.rows(f"SELECT count(*) FROM {call}")
     assert children_of(db) == []
 
@@ -145,6 +145,6 @@ def test_damaged_node_link_documents(db):
     for _ in range(500):
         try:
             outcomes.add(db.value("SELECT graph_node_count(graph_from_json(%s)) >= 0", json.dumps(damaged(document))))
-        except psycopg2.errors.InvalidTextRepresentation:
+        except psycopg.errors.InvalidTextRepresentation:
             outcomes.add(False)
     assert outcomes == {True, False}

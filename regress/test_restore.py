@@ -3,7 +3,7 @@
 import itertools
 import subprocess
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import add_costs, costs_file
@@ -59,7 +59,7 @@ def test_tables_and_models_come_back(cluster, tmp_path, form, restore, version):
     assert copy.ann.rows(COSTS) == [("bobs", "none", 2), ("mine", "ann", 1), ("of a role that is gone", "ann", 3)]
     assert copy.ann.rows(MODELS)[1] == source.ann.rows(MODELS)[1]
     copy.ann.rows("SELECT ged_drop_model('mine')")
-    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
         copy.ann.rows("SELECT ged_drop_model('bobs')")
 
 
@@ -78,7 +78,7 @@ def test_no_model_is_overwritten_or_lost(cluster):
 def test_the_owner_can_write_nothing_else(cluster):
     database = Database(cluster)
     database.add_costs("bobs", "bob", 1)
-    file, errors = costs_file(2), psycopg2.errors
+    file, errors = costs_file(2), psycopg.errors
     for error, *statement in [
         (errors.InsufficientPrivilege, INSERT, "new", "ann", file, file, True),
         (errors.CheckViolation, INSERT, "new", "ann", costs_file(3), file, False),
@@ -108,5 +108,5 @@ def test_an_update_keeps_a_users_model_of_a_shipped_name(cluster):
         script.unlink()
     assert database.root.rows(COSTS) == [("next (2)", "bob", 1)]
     assert database.root.value("SELECT ged_costs('next')") == {"node_sub": 2}
-    with pytest.raises(psycopg2.errors.ReservedName):
+    with pytest.raises(psycopg.errors.ReservedName):
         database.root.rows("SELECT ged_drop_model('next')")

@@ -36,7 +36,7 @@ def node_link(graph):
 def rich(cluster):
     db = Session(cluster)
     rng = random.Random(1)
-    db.rows("CREATE TABLE rich AS SELECT id::int, text::graph AS g FROM unnest(%s) WITH ORDINALITY t (text, id)",
+    db.rows("CREATE TABLE rich AS SELECT id::int, text::graph AS g FROM unnest(%s::text[]) WITH ORDINALITY t (text, id)",
             [node_link(random_graph(rng)) for _ in range(150)])
     db.rows("CREATE INDEX rich_ged ON rich USING ged (g)")
 

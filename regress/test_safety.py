@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.workload import TANGLE, children_of, wait_until
@@ -38,7 +38,7 @@ def hard_pairs(cluster):
 @pytest.mark.parametrize("statement", ENDLESS)
 def test_statement_timeout(db, statement):
     db.rows("SET statement_timeout = 300")
-    with pytest.raises(psycopg2.errors.QueryCanceled, match="statement timeout"):
+    with pytest.raises(psycopg.errors.QueryCanceled, match="statement timeout"):
         db.rows(statement)
     db.rows("RESET statement_timeout")
     assert db.value("SELECT 'c1ccccc1CCCCCO'::graph <-> 'c1ccccc1CCCCCN'") == 1
@@ -57,7 +57,7 @@ def test_cancel_and_terminate(cluster, db, function, message):
 
     stopper = threading.Thread(target=stop)
     stopper.start()
-    with pytest.raises(psycopg2.OperationalError, match=message):
+    with pytest.raises(psycopg.OperationalError, match=message):
         db.rows(ENDLESS[0])
     stopper.join()
     assert other.value("SELECT 'CO'::graph <-> 'CN'") == 1
@@ -74,7 +74,7 @@ def test_parallel_scan(db):
 def test_failed_statements_leak_no_memory(db):
     def fail_repeatedly():
         for _ in range(200):
-            with pytest.raises(psycopg2.errors.InvalidParameterValue):
+            with pytest.raises(psycopg.errors.InvalidParameterValue):
                 db.rows("SELECT ged_mapping_cost(a, b, '{}') FROM hard WHERE name = 'large'")
         status = Path(f"/proc/{db.value('SELECT pg_backend_pid()')}/status").read_text()
         return int(status.split("RssAnon:")[1].split()[0])

@@ -1,6 +1,6 @@
 """ged_score over sets of graphs, for all their pairs or for pairs by id, gives what plain queries give."""
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import finish, load_compounds
@@ -107,7 +107,7 @@ def test_given_pairs_with_more_graphs_than_are_shared(db):
     ("'TABLE few', pairs => 'SELECT 1, 1 / (id - 5) * 0 + 1 FROM few'", "22012", "division by zero"),
 ])
 def test_bad_submissions_leave_nothing_behind(db, arguments, code, cause):
-    with pytest.raises(psycopg2.Error, match=cause) as raised:
+    with pytest.raises(psycopg.Error, match=cause) as raised:
         db.rows(f"SELECT ged_score({arguments}, target => 't')")
-    assert raised.value.pgcode == code
+    assert raised.value.sqlstate == code
     assert db.rows("SELECT count(*), to_regclass('t') FROM ged_job_input") == [(0, None)]

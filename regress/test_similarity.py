@@ -2,7 +2,7 @@
 
 import itertools
 
-import psycopg2
+import psycopg
 import pytest
 
 from regress.jobs import finish, load_compounds
@@ -26,7 +26,7 @@ def test_types_are_listed(db):
     types = db.column("SELECT type FROM graph_node_types('c1cc[nH]c1C[NH3+]', 'label aromatic hydrogens')")
     assert types == ["C aromatic 1"] * 3 + ["N aromatic 1", "C aromatic 0", "C aliphatic 2", "N aliphatic 3"]
     assert db.rows("SELECT * FROM graph_edge_types('C1CC1=O', 'label ring') OFFSET 2") == [(1, 2, "1 ring"), (2, 3, "2 chain")]
-    with pytest.raises(psycopg2.errors.InvalidParameterValue, match="no property"):
+    with pytest.raises(psycopg.errors.InvalidParameterValue, match="no property"):
         db.rows("SELECT graph_node_types('C', 'colour')")
 
 
@@ -37,7 +37,7 @@ def test_types_are_listed(db):
 ])
 def test_a_near_miss_gets_one_notice(db, costs, said):
     db.rows("SELECT ged_exact('CCl', 'CC', %s), ged_within('CCl', 'CC', 1, %s)", costs, costs)
-    assert [notice.strip().split("label ")[1] for notice in db.connection.notices] == said
+    assert [notice.strip().split("label ")[1] for notice in db.notices] == said
 
 
 @pytest.mark.parametrize("costs", [RINGS_ARE_DEAR, "ged_costs('bioactivity')"])
@@ -92,5 +92,5 @@ def test_the_model_depends_on_neither_order_nor_threads(db, assay):
     ("SELECT g FROM assay", "2 columns"),
 ])
 def test_training_says_what_it_lacks(db, assay, query, cause):
-    with pytest.raises(psycopg2.Error, match=cause):
+    with pytest.raises(psycopg.Error, match=cause):
         finish(db, "ged_train_similarity('none', %s)", query)

@@ -1,6 +1,6 @@
 """ged_soft against independently converged values, and its cancellation."""
 
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.reference import DATA, graphs, random_graph, table
@@ -20,6 +20,6 @@ def test_reference_values(db, name):
 @pytest.mark.parametrize("call", ["ged_soft(%s, %s)", "ged_soft_gradient(%s, %s)", "ged_approx(%s, %s, method => 'soft')"])
 def test_statement_timeout(db, call):
     a, b = (str(random_graph(2500, 6000, seed, labels=50)) for seed in (1, 2))
-    with pytest.raises(psycopg2.errors.QueryCanceled):
+    with pytest.raises(psycopg.errors.QueryCanceled):
         db.rows(f"SET LOCAL statement_timeout = 200; SELECT {call}", a, b)
     assert db.value("""SELECT ged_soft('{"nodes": ["C"]}', '{"nodes": []}')""") == 1

@@ -1,7 +1,6 @@
 """Files in every stored format, as the release that introduced it wrote them, still open. They are never made again."""
 
 import gzip
-import io
 from pathlib import Path
 
 import pytest
@@ -19,7 +18,7 @@ def sample(name):
 
 
 def copy_in(db, table, name, options=""):
-    db.cursor.copy_expert(f"COPY {table} FROM STDIN {options}", io.BytesIO(sample(name)))
+    db.copy_in(f"COPY {table} FROM STDIN {options}", sample(name))
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -30,17 +29,13 @@ def stored(cluster):
 
 
 def test_graphs(db):
-    text = io.BytesIO()
-    db.cursor.copy_expert("COPY stored TO STDOUT", text)
-    assert text.getvalue() == sample("graphs-1.tsv")
+    assert db.copy_out("COPY stored TO STDOUT") == sample("graphs-1.tsv")
 
 
 def test_graphs_of_format_2(db):
     db.rows("CREATE TEMP TABLE rich (g graph, hash uuid)")
     copy_in(db, "rich", "graphs-2.copy", "BINARY")
-    text = io.BytesIO()
-    db.cursor.copy_expert("COPY rich (g) TO STDOUT", text)
-    assert text.getvalue() == sample("graphs-2.tsv")
+    assert db.copy_out("COPY rich (g) TO STDOUT") == sample("graphs-2.tsv")
     assert db.value("SELECT bool_and(g::text::graph = g) FROM rich")
     # Users store hashes. Only the numbering of larger graphs is up to nauty.
     assert db.value("SELECT bool_and(graph_hash(g) = hash) FROM rich WHERE graph_node_count(g) <= 2")

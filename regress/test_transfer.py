@@ -1,10 +1,9 @@
 """Values cross the binary protocol, encodings and dumps unchanged."""
 
-import io
 import struct
 import subprocess
 
-import psycopg2
+import psycopg
 import pytest
 
 from scripts.cluster import pg_config
@@ -16,7 +15,7 @@ ETHANOL = b"\1\0\3\2\2\1C\1O\1\x011\x0c\x03"
 def receive(db, value):
     stream = b"PGCOPY\n\xff\r\n\0" + bytes(8) + struct.pack(">hi", 1, len(value)) + value + b"\xff\xff"
     db.rows("CREATE TEMP TABLE received (g graph)")
-    db.cursor.copy_expert("COPY received FROM STDIN BINARY", io.BytesIO(stream))
+    db.copy_in("COPY received FROM STDIN BINARY", stream)
     return db.value("SELECT g::text FROM received")
 
 
@@ -40,12 +39,12 @@ def test_binary_form(db):
     ],
 )
 def test_bad_binary_is_refused(db, value, cause):
-    with pytest.raises(psycopg2.errors.InvalidBinaryRepresentation, match=cause):
+    with pytest.raises(psycopg.errors.InvalidBinaryRepresentation, match=cause):
         receive(db, value)
 
 
 def test_soft_input_errors(db):
-    if db.connection.server_version < 160000:
+    if db.connection.info.server_version < 160000:
         pytest.skip("pg_input_is_valid needs PostgreSQL 16")
     assert db.rows("SELECT pg_input_is_valid('CCO', 'graph'), pg_input_is_valid('C1', 'graph')") == [(True, False)]
     assert db.value("SELECT sql_error_code FROM pg_input_error_info('{\"nodes\": 1}', 'graph')") == "22P02"
@@ -77,16 +76,16 @@ def test_smiles_without_the_chemistry_module(cluster, db):
     hidden = module.rename(module.with_suffix(".hidden"))
     try:
         assert db.value("SELECT graph_node_count('{\"nodes\": [\"C\"]}')") == 1
-        with pytest.raises(psycopg2.errors.FeatureNotSupported, match="without RDKit"):
+        with pytest.raises(psycopg.errors.FeatureNotSupported, match="without RDKit"):
             db.rows("SELECT try_graph('CCO')")
     finally:
         hidden.rename(module)
 
 
 def test_copy_skips_bad_rows(db):
-    if db.connection.server_version < 170000:
+    if db.connection.info.server_version < 170000:
         pytest.skip("COPY's ON_ERROR needs PostgreSQL 17")
     db.rows("CREATE TEMP TABLE loaded (g graph)")
     rows = ["CCO", "C1", "I am bad", '{"nodes": 1}', "C" * 5000, '{"nodes": ["C"]}']
-    db.cursor.copy_expert("COPY loaded FROM STDIN (ON_ERROR ignore)", io.StringIO("\n".join(rows)))
+    db.copy_in("COPY loaded FROM STDIN (ON_ERROR ignore)", "\n".join(rows))
     assert db.column("SELECT graph_node_count(g) FROM loaded") == [3, 1]

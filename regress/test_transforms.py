@@ -2,7 +2,7 @@
 
 import itertools
 
-import psycopg2
+import psycopg
 import pytest
 from rdkit import Chem
 
@@ -56,5 +56,5 @@ def test_both_sides_fit_one_core(db, a, b, core):
 
 def test_bad_arguments(db):
     for call in ("ged_transform('C', 'N', -1)", """ged_transform('C', '{"nodes": ["if"]}')"""):
-        with pytest.raises(psycopg2.errors.InvalidParameterValue):
+        with pytest.raises(psycopg.errors.InvalidParameterValue):
             db.value("SELECT " + call)

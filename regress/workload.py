@@ -8,8 +8,7 @@ import threading
 import time
 from pathlib import Path
 
-import psycopg2
-import psycopg2.errorcodes
+import psycopg
 
 from scripts.reference import random_graph
 from scripts.session import Session
@@ -31,14 +30,14 @@ def wait_until(condition, seconds=60):
 
 
 def children_of(db):
-    backend = db.connection.get_backend_pid()
+    backend = db.connection.info.backend_pid
     return [int(pid) for pid in Path(f"/proc/{backend}/task/{backend}/children").read_text().split()]
 
 
 def accepts_connections(cluster):
     try:
         return Session(cluster).value("SELECT true")
-    except psycopg2.OperationalError:
+    except psycopg.OperationalError:
         return False
 
 
@@ -91,12 +90,12 @@ def writers(cluster, table, seed, may_crash=False, vacuums=True):
         db = Session(cluster)
         try:
             while not stop.is_set():
-                with contextlib.suppress(psycopg2.errors.DeadlockDetected):
+                with contextlib.suppress(psycopg.errors.DeadlockDetected):
                     write_once(db, table, rng, vacuums)
                 done.append(1)
-        except psycopg2.Error as error:
+        except psycopg.Error as error:
             # A lost connection can be of any class, but has no SQLSTATE.
-            if not (may_crash and error.pgcode in (None, psycopg2.errorcodes.CRASH_SHUTDOWN)):
+            if not (may_crash and error.sqlstate in (None, psycopg.errors.CrashShutdown.sqlstate)):
                 failures.append(error)
         db.connection.close()
 

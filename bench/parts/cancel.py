@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from psycopg2.extensions import QueryCanceledError
+from psycopg.errors import QueryCanceled
 
 from bench.measure import Bench, connect, peak_memory, print_header, print_row
 from scripts.reference import random_graph
@@ -39,7 +39,7 @@ def worst_delay(db: Session, query: str) -> float:
         try:
             db.rows(f"SET LOCAL statement_timeout = {timeout}; {query}")
             finished = True
-        except QueryCanceledError:
+        except QueryCanceled:
             finished = False
         worst = max(worst, (time.perf_counter() - start) * 1e3 - timeout)
         if finished:

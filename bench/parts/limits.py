@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from psycopg2.errors import ProgramLimitExceeded
+from psycopg.errors import ProgramLimitExceeded
 
 from bench.measure import Bench, connect, print_header, print_row
 from scripts.limits import PAST_A_LIMIT, cap_memory

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from scipy.stats import kendalltau, spearmanr
 
-from bench.measure import Bench, connect, print_header, print_row, status_megabytes
+from bench.measure import Bench, build_program, connect, print_header, print_row, status_megabytes
 from scripts.cluster import BUILD
 from scripts.reference import DATA, Graph, graphs, table
 from scripts.session import Session
@@ -198,7 +198,7 @@ def compare(db: Session, data: DataSet) -> None:
 
 
 def run(bench: Bench) -> None:
-    subprocess.run(["cmake", "--build", BUILD, "--target", "mata_controls"], check=True, stdout=subprocess.DEVNULL)
+    build_program("mata_controls")
     db = connect(bench.cluster)
     for data in DATA_SETS:
         for backbone in ("segcn", "gcn"):

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import lzma
 from statistics import fmean, median
 
-from bench.measure import Bench, connect, print_header, print_row
+from bench.measure import Bench, connect, library_of, print_header, print_row, query_compounds
 from bench.peer import Peer
-from scripts.reference import DATA, table
+from scripts.reference import table
 from scripts.session import Session
 
 ROWS = 200_000
@@ -28,12 +27,10 @@ SEARCHES = {
 
 
 def measure_searches(db: Session, peer: Peer) -> None:
-    db.rows("CREATE TABLE compounds (id int, g graph)")
-    with lzma.open(DATA / "molecules" / "million.smi.xz", "rt") as smiles:
-        db.copy("compounds", zip(range(ROWS), map(str.strip, smiles)))
-    db.rows("CREATE TABLE unindexed AS TABLE compounds; CREATE INDEX ON compounds USING ged (g)")
-    db.rows("VACUUM ANALYZE compounds, unindexed")
-    queries = (DATA / "molecules" / "queries.smi").read_text().split()[:QUERIES]
+    library = library_of(db, ROWS)
+    db.rows(f"CREATE VIEW compounds AS TABLE {library}; CREATE TABLE unindexed AS TABLE {library}")
+    db.rows("VACUUM ANALYZE unindexed")
+    queries = query_compounds()[:QUERIES]
     print_header(f"Top 10 of {ROWS:,}, {QUERIES} queries", "search", "median", "mean")
     for name, search in SEARCHES.items():
         times = [db.timed(f"SELECT id {search.format(q='%s', own=OWN_COSTS, never=NEVER)} LIMIT 10", q)[1] for q in queries]

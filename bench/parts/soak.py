@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-import psycopg2.errors
+import psycopg.errors
 
 from bench.measure import Bench, connect, print_header, print_row, private_megabytes
 from scripts.cluster import Cluster
@@ -46,7 +46,7 @@ class Client:
         self.db.rows("UPDATE soak SET g = %s WHERE id = %s", self.molecule(), self.rng.randrange(len(self.smiles)))
 
     def cancel(self) -> None:
-        with suppress(psycopg2.errors.QueryCanceled):
+        with suppress(psycopg.errors.QueryCanceled):
             self.db.rows("SET LOCAL statement_timeout = %s; SELECT g <-> %s AS d FROM soak ORDER BY d",
                          self.rng.randint(1, 20), self.molecule())
 
@@ -71,7 +71,7 @@ class Client:
 def run(bench: Bench) -> None:
     db = connect(bench.cluster)
     short = [first for line in NCI.read_text().splitlines() if len(first := line.split()[0]) < 32]
-    smiles = db.column("SELECT s FROM unnest(%s) AS s WHERE try_graph(s) IS NOT NULL", short)
+    smiles = db.column("SELECT s FROM unnest(%s::text[]) AS s WHERE try_graph(s) IS NOT NULL", short)
     db.rows("CREATE TABLE soak (id int PRIMARY KEY, g graph); CREATE INDEX ON soak USING ged (g)")
     db.copy("soak", enumerate(smiles))
     db.rows("ANALYZE soak")

@@ -63,7 +63,8 @@ void ColumnLayout::build(const Graph& graph) {
   for (const Edge& edge : graph.edges) {
     int slot = 0;
     // Two opposite arcs have a slot each.
-    while (partner_of(slot, edge.low) != edge.high || labels[slot * lanes + edge.low] != graph.edge_names.size()) ++slot;
+    while (partner_of(slot, edge.low) != edge.high || labels[slot * lanes + edge.low] != graph.edge_names.size())
+      ++slot;
     labels[slot * lanes + edge.low] = static_cast<int16_t>(edge.label);
     labels[slot * lanes + edge.high] = static_cast<int16_t>(graph.mirror_of(edge.label));
   }

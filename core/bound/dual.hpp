@@ -42,6 +42,7 @@ struct Dual {
   Prices<Lane> smooth;     // the running iterate
   Prices<Lane> previous;   // the one before, for momentum
   Prices<Lane> certified;  // satisfies 1 and 2
+  Prices<Lane> guide;      // the same, arranged for one beam; it has no profits
   Block<Lane>* scratch;    // [1 + max row degree * slots][block]
 
   // What some labels cost above the cheapest to delete or insert. A descent starts with that much already priced

@@ -21,7 +21,7 @@ class DualKernel {
     const Vec slot_price = Vec::splat(part(d_.plain_edge_gain, schedule.first_slot_price));
     for (Cell* cell = d_.smooth.arc; cell != d_.smooth.slot; ++cell) Vec::splat(arc_price).store(*cell);
     for (int b = 0; b < blocks(); ++b) {
-      Vec column_price = has_premiums ? Vec::load(d_.column_premium[b]) : zero();
+      Vec column_price = Vec::load(d_.column_premium[b]);
       Vec column_total = zero();
       for (int s = 0; s < slots(); ++s) {
         // Only an empty slot has a negative gain.

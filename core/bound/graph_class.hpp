@@ -31,7 +31,8 @@ struct GraphClass {
 
   int nearest_size(int size) const { return std::clamp(size, least.size, most.size); }
 
-  // To reach any of them. The edits that mend the last two counts can also change the size, each in its own direction.
+  // To reach any of them. The edits that mend the last two counts can also change the size, each in its own
+  // direction.
   int fewest_edits_from(const Composition& from) const {
     const int nodes = std::clamp(from.heteroatoms, least.heteroatoms, most.heteroatoms) - from.heteroatoms;
     const int edges = std::clamp(from.aromatic, least.aromatic, most.aromatic) - from.aromatic;

@@ -6,14 +6,16 @@
 namespace ged {
 
 // A small cost is 32 to 63 in a lane.
-LaneScale::LaneScale(Cost small_cost) : shift_(static_cast<int>(std::bit_width(static_cast<uint64_t>(small_cost))) - 6) {}
+LaneScale::LaneScale(Cost small_cost)
+    : shift_(static_cast<int>(std::bit_width(static_cast<uint64_t>(small_cost))) - 6) {}
 
 int16_t LaneScale::to_lane(Cost cost) const {
   const Cost scaled = shift_ >= 0 ? cost >> shift_ : std::min<Cost>(cost, kMostLaneCost) << -shift_;
   return static_cast<int16_t>(std::min<Cost>(scaled, kMostLaneCost) & ~1);
 }
 
-void LabelGains::bind(const Dictionary& labels, const std::vector<IndexBlock>& layout, const CostClasses& costs, LaneScale scale, bool reversed) {
+void LabelGains::bind(const Dictionary& labels, const std::vector<IndexBlock>& layout, const CostClasses& costs,
+                      LaneScale scale, bool reversed) {
   names_ = &labels;
   layout_ = &layout;
   costs_ = &costs;
@@ -40,7 +42,9 @@ const LabelGains::Gains& LabelGains::look_up(std::string_view label) {
     const Cost substitution = own == counterpart ? 0 : costs_->sub(classes_[own], cost_class);
     const Cost loss = substitution - deletion - costs_->ins(cost_class, reversed_);
     // One that loses must not come to gain by being capped.
-    by_label_[own] = static_cast<int16_t>(loss >= 0 ? -scale_.to_lane(loss) : scale_.to_lane(deletion) + gains.insertion - scale_.to_lane(substitution));
+    by_label_[own] =
+        static_cast<int16_t>(loss >= 0 ? -scale_.to_lane(loss)
+                                       : scale_.to_lane(deletion) + gains.insertion - scale_.to_lane(substitution));
   }
   const size_t lanes = layout_->size() * kLanes;
   cells.resize(2 * layout_->size());

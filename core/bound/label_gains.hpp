@@ -34,7 +34,8 @@ class LabelGains {
   };
 
   // `layout` has the query's labels by lane. The first three must last.
-  void bind(const Dictionary& labels, const std::vector<IndexBlock>& layout, const CostClasses& costs, LaneScale scale, bool reversed);
+  void bind(const Dictionary& labels, const std::vector<IndexBlock>& layout, const CostClasses& costs,
+            LaneScale scale, bool reversed);
 
   const Gains& of(std::string_view label) {
     if (label.size() > 2) return look_up(label);

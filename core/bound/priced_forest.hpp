@@ -14,7 +14,7 @@ struct PricedForest {
     const Block<Lane>* node_gain;  // [block]
     const Block<Lane>* edge_gain;  // of the edge to its parent; null for a root
     int offer_count;
-    int family;  // not read by the kernel
+    int family;                                  // not read by the kernel
     const Block<Lane>* offers[kMostDegree + 1];  // those of its children, and half the gain of each other edge
   };
   struct PricesByKind {

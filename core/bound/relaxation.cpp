@@ -28,7 +28,7 @@ bool relaxation_fits(const Problem& problem, size_t lane_bytes) {
   const Graph& rows = *problem.rows;
   const int64_t slots = least_slots(problem) + 1;
   const int64_t prices = count_of(rows.arcs) + rows.node_count() * slots;
-  const int64_t per_block = 3 * prices + 4 * rows.node_count() + (rows.edge_names.size() + rows.max_degree) * slots;
+  const int64_t per_block = 4 * prices + 4 * rows.node_count() + (rows.edge_names.size() + rows.max_degree) * slots;
   const int64_t bytes =
       per_block * blocks_for(problem.columns->node_count()) * kLanes * static_cast<int64_t>(lane_bytes);
   return rows.node_count() > 0 && problem.columns->node_count() > 0 && bytes <= kMostBytes &&
@@ -103,7 +103,7 @@ void Relaxation<Lane>::lay_out(const ColumnLayout& layout) {
   const size_t scratch = (1 + graph.max_degree * slots) * blocks;
   const size_t table = blocks_for(1 + std::max(columns.node_names.size(), columns.edge_names.size()));
   const size_t total =
-      3 * prices + edge_gains + rows * blocks + row_blocks + scratch + table + (slots + 1) * blocks;
+      4 * prices + edge_gains + rows * blocks + row_blocks + scratch + table + (slots + 1) * blocks;
   if (memory_.size() < total) {
     memory_ = {};
     memory_.resize(total);
@@ -126,6 +126,7 @@ void Relaxation<Lane>::lay_out(const ColumnLayout& layout) {
   dual_.smooth = take_prices();
   dual_.previous = take_prices();
   dual_.certified = take_prices();
+  dual_.guide = take_prices();
   dual_.scratch = take(scratch);
   table_ = take(table);
   premiums_ = take((slots + 1) * blocks);
@@ -137,7 +138,7 @@ template <class ValueOf>
 void Relaxation<Lane>::spread(int labels, ValueOf value_of, Lane beyond, const std::vector<IndexBlock>& index,
                               Block<Lane>* out) {
   poll();
-  for (int label = 0; label < labels; ++label) lanes_of(table_)[label] = to_lane(value_of(label));
+  for (int label = 0; label < labels; ++label) lanes_of(table_)[label] = value_of(label);
   lanes_of(table_)[labels] = beyond;
   kernels<Lane>().look_up(table_, blocks_for(labels + 1), index.data(), count_of(index), out);
 }
@@ -147,7 +148,9 @@ void Relaxation<Lane>::fill_gains(const ColumnLayout& layout) {
   const Problem& problem = *problem_;
   const int row_edge_labels = problem.rows->edge_names.size();
   for (int label = 0; label < std::max(1, row_edge_labels); ++label) {
-    const auto gain_of = [&](int other) { return row_edge_labels > 0 ? problem.edge_gain(label, other) : 0; };
+    const auto gain_of = [&](int other) {
+      return to_lane(row_edge_labels > 0 ? problem.edge_gain(label, other) : 0);
+    };
     spread(problem.columns->edge_names.size(), gain_of, static_cast<Lane>(-dual_.ceiling), layout.edge_labels,
            edge_gain_ + label * layout.edge_labels.size());
   }
@@ -156,7 +159,7 @@ void Relaxation<Lane>::fill_gains(const ColumnLayout& layout) {
   for (int row = 0; row < dual_.rows; ++row) row_with_label_[problem.rows->labels[row]] = row;
   for (int label = 0; label < count_of(row_with_label_); ++label) {
     if (row_with_label_[label] == kNone) continue;
-    const auto gain_of = [&](int other) { return problem.nodes.saving(label, other) - node_offset_; };
+    const auto gain_of = [&](int other) { return to_lane(problem.nodes.saving(label, other) - node_offset_); };
     spread(problem.columns->node_names.size(), gain_of, dual_.forbidden(), layout.node_labels,
            dual_.node_gain + row_with_label_[label] * dual_.blocks);
   }
@@ -176,27 +179,50 @@ void Relaxation<Lane>::fill_premiums(const ColumnLayout& layout) {
   const LabelCosts& edges = problem_->edges;
   dual_.arc_premium = nullptr;
   dual_.plain_edge_gain = dual_.price_cap;
-  if ((nodes.is_constant() && edges.is_constant()) || problem_->prices_attributes) return;
+  Block<Lane>* of_columns = premiums_ + layout.edge_labels.size();
+  dual_.column_premium = of_columns;
+  const bool has_premiums = !(nodes.is_constant() && edges.is_constant()) && !problem_->prices_attributes;
+  const auto [node_del, node_ins] = has_premiums ? nodes.cheapest() : std::pair<Cost, Cost>();
+  count_shortages();
+  // Rows compete for a label that the columns are short of, until its price is what relabelling would lose.
+  const auto of_column = [&, least = node_ins](int label) {
+    const auto [row_label, shortage] = shortages_[label];
+    const Cost premium = has_premiums ? nodes.ins(label) - least : 0;
+    if (row_label == kNone || problem_->prices_attributes) return to_lane(premium);
+    const Cost at_stake = std::min(nodes.saving(row_label, label) - node_offset_ - premium, nodes.default_sub());
+    return static_cast<Lane>(to_lane(premium) +
+                             to_lane(std::max<Cost>(0, at_stake)) * std::clamp(4 + 3 * shortage, 0, 8) / 8);
+  };
+  spread(problem_->columns->node_names.size(), of_column, 0, layout.node_labels, of_columns);
+  if (!has_premiums) return;
+
   const bool has_edges = dual_.price_cap > 0;
-  const auto [node_del, node_ins] = nodes.cheapest();
   const auto [edge_del, edge_ins] = edges.cheapest();
   arc_premiums_.resize(problem_->rows->edge_names.size());
   for (int label = 0; label < count_of(arc_premiums_); ++label)
     arc_premiums_[label] = has_edges ? to_lane(edges.del(label) - edge_del) / 2 : 0;
-  const auto of_slot = [&, least = edge_ins](int label) { return has_edges ? (edges.ins(label) - least) : 0; };
-  const auto of_column = [&, least = node_ins](int label) { return nodes.ins(label) - least; };
-  Block<Lane>* of_columns = premiums_ + layout.edge_labels.size();
+  const auto of_slot = [&, least = edge_ins](int label) {
+    return to_lane(has_edges ? edges.ins(label) - least : 0);
+  };
   spread(problem_->columns->edge_names.size(), of_slot, 0, layout.edge_labels, premiums_);
   for (Lane* lane = lanes_of(premiums_); lane != lanes_of(of_columns); ++lane) *lane /= 2;
-  spread(problem_->columns->node_names.size(), of_column, 0, layout.node_labels, of_columns);
   dual_.arc_premium = arc_premiums_.empty() ? lanes_of(premiums_) : arc_premiums_.data();
   dual_.slot_premium = premiums_;
-  dual_.column_premium = of_columns;
   dual_.plain_edge_gain = has_edges ? to_lane(edge_del + edge_ins) : 0;
   const Lane plain =
       std::max<Lane>(dual_.plain_edge_gain, to_lane(std::max<Cost>(0, node_del + node_ins - node_offset_)) / 3);
   // Wide lanes cool through every scale.
   if (sizeof(Lane) == sizeof(int16_t)) typical_gain_ = std::max<Lane>(plain, typical_gain_ / 16);
+}
+
+template <class Lane>
+void Relaxation<Lane>::count_shortages() {
+  shortages_.assign(problem_->columns->node_names.size(), {});
+  for (const int label : problem_->columns->labels) --shortages_[label].count;
+  for (const int label : problem_->rows->labels) {
+    const int same = problem_->nodes.counterpart(label);
+    if (same != kNone) shortages_[same] = {label, shortages_[same].count + 1};
+  }
 }
 
 // Rows of one degree run the same code, so taking them together keeps branches predictable. Successive

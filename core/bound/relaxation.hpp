@@ -40,6 +40,7 @@ class Relaxation {
   void lay_out(const ColumnLayout& layout);
   void fill_gains(const ColumnLayout& layout);
   void fill_premiums(const ColumnLayout& layout);
+  void count_shortages();
   template <class ValueOf>
   void spread(int labels, ValueOf value_of, Lane beyond, const std::vector<IndexBlock>& index, Block<Lane>* out);
   void order_sweep();
@@ -54,6 +55,11 @@ class Relaxation {
   Block<Lane>* table_ = nullptr;
   Block<Lane>* premiums_ = nullptr;  // of the slots, then of the columns
   std::vector<Lane> arc_premiums_;
+  struct Shortage {
+    int row_label = kNone;
+    int count = 0;  // how many more rows than columns have the label
+  };
+  std::vector<Shortage> shortages_;  // by the columns' labels
 
   // A lane holds gain / step * 2^shift_. Node gains are lowered by node_offset_ first.
   int shift_ = 0;

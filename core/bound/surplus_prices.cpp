@@ -4,7 +4,8 @@
 
 namespace ged {
 
-void SurplusPrices::start(const Dictionary& labels, const CostClasses& costs, LaneScale scale, bool reversed, int ends) {
+void SurplusPrices::start(const Dictionary& labels, const CostClasses& costs, LaneScale scale, bool reversed,
+                          int ends) {
   labels_ = &labels;
   costs_ = &costs;
   scale_ = scale;
@@ -30,7 +31,9 @@ SurplusPrices::Kind SurplusPrices::describe(int label, int group) const {
 }
 
 int16_t SurplusPrices::add(int label, int group) {
-  const auto number = std::ranges::find_if(kinds_, [&](const Kind& kind) { return kind.label == label && kind.group == group; }) - kinds_.begin();
+  const auto number =
+      std::ranges::find_if(kinds_, [&](const Kind& kind) { return kind.label == label && kind.group == group; }) -
+      kinds_.begin();
   if (number == count_of(kinds_)) kinds_.push_back(describe(label, group));
   table_.resize(blocks_for(count_of(kinds_) + 1));
   ++kinds_[number].count;
@@ -53,7 +56,8 @@ int64_t SurplusPrices::set_for(const LabelTallies& candidate) {
   const int shift = ends_ - 1;
   int64_t sum = 0;
   for (const Kind& kind : kinds_) {
-    const int whole = kind.deletion - kind.label_discount[by_label[kind.label % kTallyBins]] - kind.group_discount[by_group[kind.group % kTallyBins]];
+    const int whole = kind.deletion - kind.label_discount[by_label[kind.label % kTallyBins]] -
+                      kind.group_discount[by_group[kind.group % kTallyBins]];
     sum += (*price++ = static_cast<int16_t>(std::max(0, whole) >> shift)) * kind.count;
   }
   return sum * ends_;

@@ -22,9 +22,9 @@ struct LabelTallies {
 
 // Prices for the nodes, or for the edges, of one query. An element can stand in for another of its group.
 //
-// One that the query has as often as the candidate is priced at the cost of deleting it. A surplus makes it cheaper,
-// and a shortage dearer: by half a substitution for its label, and by the rest of a deletion or an insertion for its
-// group. These are the prices at which counting labels gives its best bound.
+// One that the query has as often as the candidate is priced at the cost of deleting it. A surplus makes it
+// cheaper, and a shortage dearer: by half a substitution for its label, and by the rest of a deletion or an
+// insertion for its group. These are the prices at which counting labels gives its best bound.
 class SurplusPrices {
  public:
   // An edge's price is shared by its two `ends`. The first two must last.

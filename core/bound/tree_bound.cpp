@@ -147,7 +147,11 @@ std::optional<TreeBound::Planting> TreeBound::plant(GraphSize size, Elements ele
       high.offers[high.offer_count++] = low.offers[low.offer_count++] = own.gains + cells;
     }
   }
-  return Planting{{node_tally, Tally{static_cast<uint8_t>(size.nodes)}}, edge_tallies, insertion, size.nodes, size.nodes - joined};
+  return Planting{{node_tally, Tally{static_cast<uint8_t>(size.nodes)}},
+                  edge_tallies,
+                  insertion,
+                  size.nodes,
+                  size.nodes - joined};
 }
 
 const Graph& TreeBound::in_breadth_first_order(const Graph& candidate) {
@@ -184,8 +188,10 @@ Cost TreeBound::map(const Planting& forest) {
   const auto by_kind = [](const std::vector<IndexBlock>& kinds, const SurplusPrices& of) {
     return Forest::PricesByKind{kinds.data(), of.table().data(), count_of(of.table())};
   };
-  const int64_t most_gain = prices + kernels<int16_t>().map_forest({rows_.data(), forest.nodes, layout_.slots, layout_.blocks, layout_.partner.data(),
-                                                                    by_kind(node_kinds_, node_prices_), by_kind(edge_kinds_, edge_prices_), offers_.data()});
+  const int64_t most_gain =
+      prices + kernels<int16_t>().map_forest({rows_.data(), forest.nodes, layout_.slots, layout_.blocks,
+                                              layout_.partner.data(), by_kind(node_kinds_, node_prices_),
+                                              by_kind(edge_kinds_, edge_prices_), offers_.data()});
   const int64_t rebuild_cost = node_prices_.deletion() + edge_prices_.deletion() + forest.insertion;
   return scale_.to_cost(std::max<int64_t>(0, rebuild_cost - most_gain));
 }
@@ -196,9 +202,13 @@ std::optional<Cost> TreeBound::lower_bound(const Graph& candidate) {
   edge_labels_ = candidate.edge_names.size();
   grow_to(of_node_label_, node_labels_);
   grow_to(of_edge_label_, edge_labels_);
-  for (int label = 0; label < node_labels_; ++label) of_node_label_[label] = describe(nodes_, candidate.node_names[label]);
-  for (int label = 0; label < edge_labels_; ++label) of_edge_label_[label] = describe(edges_, candidate.edge_names[label]);
-  const auto plant_graph = [&](const Graph& graph) { return plant({graph.node_count(), graph.edge_count()}, GraphElements(graph)); };
+  for (int label = 0; label < node_labels_; ++label)
+    of_node_label_[label] = describe(nodes_, candidate.node_names[label]);
+  for (int label = 0; label < edge_labels_; ++label)
+    of_edge_label_[label] = describe(edges_, candidate.edge_names[label]);
+  const auto plant_graph = [&](const Graph& graph) {
+    return plant({graph.node_count(), graph.edge_count()}, GraphElements(graph));
+  };
   std::optional<Planting> forest = plant_graph(candidate);
   if (forest && forest->roots > kMostRoots) forest = plant_graph(in_breadth_first_order(candidate));
   return forest ? std::optional(map(*forest)) : std::nullopt;
@@ -208,8 +218,10 @@ std::optional<Cost> TreeBound::lower_bound(std::string_view candidate) {
   StoredGraph stored(candidate);
   const GraphSize size = stored.size();
   if (stored.is_directed() || !make_room(size)) return std::nullopt;
-  node_labels_ = stored.take_labels(size.nodes, [&](int label, std::string_view name) { of_node_label_[label] = describe(nodes_, name); });
-  edge_labels_ = stored.take_labels(size.edges, [&](int label, std::string_view name) { of_edge_label_[label] = describe(edges_, name); });
+  node_labels_ = stored.take_labels(
+      size.nodes, [&](int label, std::string_view name) { of_node_label_[label] = describe(nodes_, name); });
+  edge_labels_ = stored.take_labels(
+      size.edges, [&](int label, std::string_view name) { of_edge_label_[label] = describe(edges_, name); });
   const std::optional<Planting> forest = plant(size, stored.take_elements(node_labels_, edge_labels_));
   return forest && forest->roots <= kMostRoots ? std::optional(map(*forest)) : std::nullopt;
 }

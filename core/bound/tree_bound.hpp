@@ -9,13 +9,14 @@
 namespace ged {
 
 // A lower bound for one query against many candidates, in a fraction of the time of a relaxation. It is the
-// Lagrangian relaxation of "no node of the query is used twice": with that rule replaced by prices, the best mapping
-// of a spanning forest of the candidate is found exactly. Any prices of 0 or more give a bound.
+// Lagrangian relaxation of "no node of the query is used twice": with that rule replaced by prices, the best
+// mapping of a spanning forest of the candidate is found exactly. Any prices of 0 or more give a bound.
 //
 // Both graphs are taken as undirected multigraphs without loops or attributes, which can only lower the bound.
 class TreeBound {
  public:
-  // The query is edited into the candidates, or with `reversed` the other way. Both arguments must outlast the bound.
+  // The query is edited into the candidates, or with `reversed` the other way. Both arguments must outlast the
+  // bound.
   void aim(const Graph& query, const CostModel& costs, bool reversed);
 
   // Nothing if either graph is too dense or too large.
@@ -27,8 +28,8 @@ class TreeBound {
  private:
   using Forest = PricedForest<int16_t>;
   enum class State { unprepared, ready, unusable };
-  // Where nodes cannot afford to be relabelled, an edge can stand in only for one with the same ends. A node's label
-  // then gives it a family, and the families of its ends give an edge its group.
+  // Where nodes cannot afford to be relabelled, an edge can stand in only for one with the same ends. A node's
+  // label then gives it a family, and the families of its ends give an edge its group.
   static constexpr int kFamilies = 8;
   struct Label {
     Tally tally;
@@ -46,7 +47,9 @@ class TreeBound {
 
   State prepare();
   void price_query(const Graph& query);
-  int family_of(int label) const { return !has_families_ ? 0 : label == kNone ? kFamilies - 1 : label % (kFamilies - 1); }
+  int family_of(int label) const {
+    return !has_families_ ? 0 : label == kNone ? kFamilies - 1 : label % (kFamilies - 1);
+  }
   Label describe(LabelGains& labels, std::string_view name);
   bool make_room(GraphSize size);
   template <class Elements>

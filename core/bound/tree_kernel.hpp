@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/bound/priced_forest.hpp"
+#include "core/bound/slot_assignment.hpp"
 #include "core/interrupt.hpp"
 
 namespace ged {
@@ -10,9 +11,9 @@ namespace ged {
 // The most that a forest can gain if any number of rows may use a column, each paying its price. It is dynamic
 // programming from the leaves up, with a lane for each column.
 //
-// A row's subtree can always be cut off and take its best place alone. Its offer to its parent, for each slot of the
-// parent's column, is what it gains beyond that by following the slot's edge. A row takes each slot at most once,
-// and leaves out the one that leads to its own parent. An edge outside the forest gains half at each end.
+// A row's subtree can always be cut off and take its best place alone. Its offer to its parent, for each slot of
+// the parent's column, is what it gains beyond that by following the slot's edge. A row takes each slot at most
+// once, and leaves out the one that leads to its own parent. An edge outside the forest gains half at each end.
 template <class Vec, int Slots, int Blocks>
 class TreeKernel {
   using Lane = typename Vec::Lane;
@@ -47,7 +48,9 @@ class TreeKernel {
   Cell* offers_of(int row) const { return f_.offers + row * slots() * blocks(); }
 
   void price_columns(Cell* prices) const {
-    const auto price_of = [](const auto& by_kind, int at) { return Vec::gather(by_kind.table, by_kind.blocks, by_kind.kinds[at]); };
+    const auto price_of = [](const auto& by_kind, int at) {
+      return Vec::gather(by_kind.table, by_kind.blocks, by_kind.kinds[at]);
+    };
     for (int b = 0; b < blocks(); ++b) {
       Vec price = price_of(f_.node_prices, b);
       for (int s = 0; s < slots(); ++s) price = price + price_of(f_.edge_end_prices, s * blocks() + b);
@@ -60,7 +63,7 @@ class TreeKernel {
     Vec best = Vec::splat(0);
     for (int b = 0; b < blocks(); ++b) {
       Vec without[kSlotRoom];
-      const Vec with_all = Slots > 0 && row.offer_count <= 2 ? take_few(row, b, without) : take_many(row, b, without);
+      const Vec with_all = take_offers(row, b, without);
       const Vec own = Vec::load(row.node_gain[b]) - Vec::load(prices[b]);
       for (int s = 0; s < slots(); ++s) (own + without[s]).store(gains[s * blocks() + b]);
       best = best.max(own + with_all);
@@ -68,25 +71,11 @@ class TreeKernel {
     return best.greatest();
   }
 
-  // Returns the best sum of offers in different slots, and gives the same without each slot.
-  GED_ALWAYS_INLINE Vec take_few(const Row& row, int b, Vec* without) const {
+  // Returns the best sum of the row's offers in different slots, and gives the same without each slot.
+  GED_ALWAYS_INLINE Vec take_offers(const Row& row, int b, Vec* without) const {
+    if (row.offer_count > kMostAssignedEdges || slots() > kMostAssignedSlots) return take_many(row, b, without);
     const auto offer_in = [&](int i, int s) { return Vec::load(row.offers[i][s * blocks() + b]); };
-    for (int s = 0; s < Slots; ++s) without[s] = Vec::splat(0);
-    if (row.offer_count == 0) return without[0];
-    if (row.offer_count == 1) {
-      for (int s = 0; s < Slots; ++s) {
-        without[s] = offer_in(0, (s + 1) % kSlotRoom);
-        for (int step = 2; step < Slots; ++step) without[s] = without[s].max(offer_in(0, (s + step) % kSlotRoom));
-      }
-      return without[0].max(without[1]);
-    }
-    for (int t = 0; t < Slots; ++t) {
-      for (int u = 0; u < t; ++u) {
-        const Vec both = (offer_in(0, t) + offer_in(1, u)).max(offer_in(0, u) + offer_in(1, t));
-        for (int s = 0; s < Slots; ++s) without[s] = s == t || s == u ? without[s] : without[s].max(both);
-      }
-    }
-    return without[0].max(without[1]).max(without[2]);
+    return best_in_distinct_slots(row.offer_count, slots(), offer_in, without);
   }
 
   // Upper limits on the same: each offer takes its best slot, or else each slot its best offer.

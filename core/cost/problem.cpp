@@ -145,8 +145,8 @@ void LabelCosts::list_substitutions(std::vector<Cost>& costs) const {
   }
 }
 
-void LabelCosts::keep_between(Cost floor, Cost ceiling) {
-  const auto keep = [&](Cost& cost) { cost = std::clamp(cost, floor, ceiling) - floor; };
+void LabelCosts::keep_part(const CostPart& part) {
+  const auto keep = [&](Cost& cost) { cost = part(cost); };
   for (std::vector<Cost>* costs : {&del_, &ins_, &folded_subs_}) std::ranges::for_each(*costs, keep);
   for (Override& given : overrides_) keep(given.sub);
   keep(default_sub_);
@@ -230,10 +230,16 @@ void Problem::list_costs(std::vector<Cost>& listed) const {
 }
 
 Problem Problem::part_between(Cost floor, Cost ceiling) const {
+  const CostPart between = [&](Cost cost) { return std::clamp(cost, floor, ceiling) - floor; };
+  return part_of_costs(between, between);
+}
+
+Problem Problem::part_of_costs(const CostPart& of_nodes, const CostPart& of_edges) const {
   Problem part = *this;
+  part.nodes.keep_part(of_nodes);
+  part.edges.keep_part(of_edges);
   std::vector<Cost> all;
-  for (LabelCosts* of_kind : {&part.nodes, &part.edges}) {
-    of_kind->keep_between(floor, ceiling);
+  for (const LabelCosts* of_kind : {&part.nodes, &part.edges}) {
     of_kind->list_rebuilding_costs(all);
     of_kind->list_substitutions(all);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 
 #include "core/cost/cost_model.hpp"
 #include "core/graph/graph.hpp"
@@ -18,6 +19,9 @@ inline int compare_names(std::string_view a, std::string_view b) {
 
 class FoldedCosts;
 
+// Gives the part of a cost that is to be kept.
+using CostPart = std::function<Cost(Cost)>;
+
 // A cost model resolved against the labels of two graphs, for nodes or for edges.
 class LabelCosts {
  public:
@@ -33,6 +37,7 @@ class LabelCosts {
     if (counterpart_[from] == to) return 0;
     return has_one_sub_ ? default_sub_ : own_sub(from, to);
   }
+  Cost default_sub() const { return default_sub_; }
   // What matching two items saves over deleting one and inserting the other.
   Cost saving(int from, int to) const { return del_[from] + ins_[to] - sub(from, to); }
 
@@ -54,8 +59,7 @@ class LabelCosts {
   bool is_listed() const { return folded_ == nullptr || folded_subs_.size() == del_.size() * ins_.size(); }
   void list_rebuilding_costs(std::vector<Cost>& costs) const;
   void list_substitutions(std::vector<Cost>& costs) const;
-  // Leaves of each cost the part between the two.
-  void keep_between(Cost floor, Cost ceiling);
+  void keep_part(const CostPart& part);
 
  private:
   struct Override {
@@ -105,6 +109,7 @@ struct Problem {
   void list_costs(std::vector<Cost>& listed) const;
   // The same graphs, with only that part of each cost which lies between the two.
   Problem part_between(Cost floor, Cost ceiling) const;
+  Problem part_of_costs(const CostPart& of_nodes, const CostPart& of_edges) const;
 
   Cost node_gain(int row, int column) const { return nodes.saving(rows->labels[row], columns->labels[column]); }
   // Never negative: an edge too dear to relabel is deleted and inserted.

@@ -122,7 +122,7 @@ void decode(std::string_view bytes, Graph& graph) {
   graph.labels.resize(nodes);
   graph.edges.resize(edges);
   if (!(graph.directed ? take_elements<true>(elements, graph) : take_elements<false>(elements, graph)))
- refuse_value("a node or an edge is out of range or out of order");
+    refuse_value("a node or an edge is out of range or out of order");
   graph.link();
 }
 

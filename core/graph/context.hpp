@@ -58,7 +58,7 @@ class Typer {
   uint64_t value_of(const Edge& edge, Property property);
   void take_forest_by_number();
   void take_forest_breadth_first();
-  bool add_up_crossings();
+  bool sample_circulation();
   bool is_in_ring(const Edge& edge) const;
   void find_rings();
   void count_hydrogens();
@@ -68,9 +68,9 @@ class Typer {
   std::array<bool, 5> is_found_{};
   std::vector<uint64_t> label_keys_, edge_keys_;
   std::vector<Type> node_types_, edge_types_, sums_;
-  // A spanning forest. The edge to a node's parent is in a ring unless that node's `crossing_` is 0.
+  // A spanning forest. The edge to a node's parent is in a ring unless that node's `circulation_` is 0.
   std::vector<int> parent_, order_;
-  std::vector<uint64_t> crossing_;
+  std::vector<uint64_t> circulation_;
   std::vector<int> half_orders_, valences_;
 };
 

@@ -127,8 +127,8 @@ void Typer::take_forest_breadth_first() {
 // Each edge gets a random key. Those of the edges outside the forest that leave a subtree add up, by exclusive or,
 // to what crosses the edge above it; and only a bridge has nothing crossing it (Pritchard and Thurimella). False if
 // something leaves a whole tree, so that the forest does not span the graph.
-bool Typer::add_up_crossings() {
-  crossing_.assign(parent_.size(), 0);
+bool Typer::sample_circulation() {
+  circulation_.assign(parent_.size(), 0);
   const Edge* previous = nullptr;
   for (uint64_t count = 0; const Edge& edge : graph_->edges) {
     const uint64_t key = mix(++count);
@@ -136,16 +136,16 @@ bool Typer::add_up_crossings() {
     const bool descends = parent_[edge.high] == edge.low;
     const bool ascends = parent_[edge.low] == edge.high;
     const bool is_in_forest = (descends | ascends) & !is_opposite_arc;
-    crossing_[edge.low] ^= is_in_forest ? 0 : key;
-    crossing_[edge.high] ^= is_in_forest ? 0 : key;
+    circulation_[edge.low] ^= is_in_forest ? 0 : key;
+    circulation_[edge.high] ^= is_in_forest ? 0 : key;
     previous = &edge;
   }
   uint64_t leaving = 0;
   for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
     if (parent_[*node] == kNone) {
-      leaving |= crossing_[*node];
+      leaving |= circulation_[*node];
     } else {
-      crossing_[parent_[*node]] ^= crossing_[*node];
+      circulation_[parent_[*node]] ^= circulation_[*node];
     }
   }
   return leaving == 0;
@@ -153,17 +153,17 @@ bool Typer::add_up_crossings() {
 
 bool Typer::is_in_ring(const Edge& edge) const {
   const auto is_bridge_above = [&](int node, int other) -> int {
-    const bool is_uncrossed = crossing_[node] == 0;
-    return (parent_[node] == other) & is_uncrossed;
+    const bool is_bridge = circulation_[node] == 0;
+    return (parent_[node] == other) & is_bridge;
   };
   return (is_bridge_above(edge.low, edge.high) | is_bridge_above(edge.high, edge.low)) == 0;
 }
 
 void Typer::find_rings() {
   take_forest_by_number();
-  if (!add_up_crossings()) {
+  if (!sample_circulation()) {
     take_forest_breadth_first();
-    add_up_crossings();
+    sample_circulation();
   }
   std::vector<uint64_t>& in_ring = values_[static_cast<int>(Property::ring)];
   for (const Edge& edge : graph_->edges) {

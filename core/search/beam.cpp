@@ -32,6 +32,7 @@ void BeamOrder::plan(const Graph& graph, int start) {
   const int rows = graph.node_count();
   rows_.resize(rows);
   levels_.assign(rows, kNone);
+  parent_arcs_.assign(rows, kNone);
   unmapped_around_.resize(rows);
   for (int row = 0; row < rows; ++row) unmapped_around_[row] = graph.degree(row);
   first_.assign(1, 0);
@@ -44,7 +45,9 @@ void BeamOrder::plan(const Graph& graph, int start) {
     for (const int open : open_) {
       FrontierRow entry{open, kNone, false};
       for (const Arc& arc : graph.arcs_of(row)) {
-        if (arc.to == open) entry = {open, arc.reverse, unmapped_around_[open] == 1};
+        if (arc.to != open) continue;
+        entry = {open, arc.reverse, unmapped_around_[open] == 1};
+        if (parent_arcs_[row] == kNone) parent_arcs_[row] = graph.arcs[arc.reverse].reverse;
       }
       frontiers_.push_back(entry);
     }

@@ -21,6 +21,8 @@ class BeamOrder {
 
   int row_at(int level) const { return rows_[level]; }
   int level_of(int row) const { return levels_[row]; }
+  // The arc to one of its earlier neighbours, or kNone.
+  int parent_arc_of(int row) const { return parent_arcs_[row]; }
   std::span<const FrontierRow> frontier_at(int level) const {
     return {frontiers_.data() + first_[level], frontiers_.data() + first_[level + 1]};
   }
@@ -29,7 +31,7 @@ class BeamOrder {
  private:
   int choose_next(const Graph& graph) const;
 
-  std::vector<int> rows_, levels_, first_, unmapped_around_, open_;
+  std::vector<int> rows_, levels_, parent_arcs_, first_, unmapped_around_, open_;
   std::vector<FrontierRow> frontiers_;
 };
 

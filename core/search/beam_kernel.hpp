@@ -10,7 +10,7 @@
 
 namespace ged {
 
-// Breadth-first search over partial mappings, ranked by the certified prices.
+// Breadth-first search over partial mappings, ranked by the prices that look ahead.
 //
 // A state's bound is the gain of its mapped part, plus the prices of its unmapped rows and unused columns,
 // plus what its frontier pairs have paid for edges that can still be matched. Its loss is the dual bound
@@ -73,19 +73,19 @@ class BeamKernel {
   // The part of a child's loss that is the same for every parent.
   void score_row(int level) {
     const int row = beam_.order->row_at(level);
-    const Vec row_price = Vec::splat(lanes_of(d_.certified.row)[row]);
+    const Vec row_price = Vec::splat(lanes_of(d_.guide.row)[row]);
     const Vec far = Vec::splat(out_of_reach_);
     Vec best_alone = Vec::splat(lanes_of(d_.row_floor)[row]);
     stays_open_ = false;
     for (int b = 0; b < blocks(); ++b) {
       const Vec gain = Vec::load(d_.node_gain[row * blocks() + b]);
-      const Vec alone = gain - Vec::load(d_.certified.column[b]);
+      const Vec alone = gain - Vec::load(d_.guide.column[b]);
       best_alone = best_alone.max(alone);
       Vec score = row_price - alone;
       for (int arc = d_.graph->first_arc[row]; arc < d_.graph->first_arc[row + 1]; ++arc) {
         if (beam_.order->level_of(d_.graph->arcs[arc].to) < level) continue;
         stays_open_ = true;
-        score = score - Vec::load(d_.certified.arc[arc * blocks() + b]);
+        score = score - Vec::load(d_.guide.arc[arc * blocks() + b]);
       }
       const Vec ruled_out = (gain - Vec::splat(static_cast<Lane>(d_.forbidden() + 1))) >> (8 * sizeof(Lane) - 1);
       score = score.min(far);
@@ -102,10 +102,10 @@ class BeamKernel {
       if (arc == kNone) continue;
       const auto image = static_cast<int>(images_of(body)[row]);
       if (image == kNone) continue;
-      released += lanes_of(d_.certified.arc)[arc * lanes() + image];
+      released += lanes_of(d_.guide.arc)[arc * lanes() + image];
       if (!closes) continue;
       state.hash -= column_key(image) * row_key(row);
-      const Lane* paid = lanes_of(d_.certified.slot) + row * slots() * lanes() + image;
+      const Lane* paid = lanes_of(d_.guide.slot) + row * slots() * lanes() + image;
       for (int s = 0; s < slots(); ++s) released += paid[s * lanes()] & leads_on[s * lanes() + image];
     }
     return released;
@@ -118,7 +118,7 @@ class BeamKernel {
       if (image == kNone) continue;
       const int16_t* partner = lanes_of(d_.partner) + image;
       if (!closes) {
-        const Lane* paid = lanes_of(d_.certified.slot) + row * slots() * lanes() + image;
+        const Lane* paid = lanes_of(d_.guide.slot) + row * slots() * lanes() + image;
         for (int s = 0; s < slots(); ++s) scores[partner[s * lanes()]] += paid[s * lanes()];
       }
       if (arc != kNone) {
@@ -149,9 +149,9 @@ class BeamKernel {
     score_blocks_ = count_ * blocks() + blocks_for(count_);
     Lane* deferrals = lanes_of(scores_ + count_ * blocks());
     Vec::splat(out_of_reach_).store(scores_[score_blocks_ - 1]);
-    const int64_t deferral_loss = lanes_of(d_.certified.row)[row] - beam_.deferred_gain[row];
+    const int64_t deferral_loss = lanes_of(d_.guide.row)[row] - beam_.deferred_gain[row];
 
-    const Cell* slot_price = d_.certified.slot + row * slots() * blocks();
+    const Cell* slot_price = d_.guide.slot + row * slots() * blocks();
     for (int i = 0; i < count_; ++i) {
       Cell* body = bodies_ + i * stride_;
       Cell* scores = stays_open_ ? scores_ + i * blocks() : all_scores_;
@@ -268,7 +268,7 @@ class BeamKernel {
 
   // Takes the prices and the deferred rows' hopes out of each bound, which leaves the gain of the mapped rows.
   void finish() {
-    const Lane* column_price = lanes_of(d_.certified.column);
+    const Lane* column_price = lanes_of(d_.guide.column);
     int64_t all_columns = 0;
     for (int column = 0; column < lanes(); ++column) all_columns += column_price[column];
     for (int i = 0; i < count_; ++i) {

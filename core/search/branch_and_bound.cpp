@@ -10,7 +10,7 @@ namespace ged {
 namespace {
 
 constexpr int64_t kMostBeamBytes = int64_t{32} << 20;
-constexpr int kNarrowBeam = 6;
+constexpr size_t kMostSavedPriceBytes = 8 << 20;
 // Wide lanes run without SIMD.
 template <class Lane>
 constexpr int kSlowdown = sizeof(Lane) == sizeof(int16_t) ? 1 : 8;
@@ -29,10 +29,12 @@ void BranchAndBound<Lane>::bind(Progress& progress, Operand& rows, Operand& colu
   fixed_.assign(rows.graph().node_count(), kNone);
   column_is_fixed_.assign(columns.graph().node_count(), 0);
   trail_.clear();
+  saved_prices_.clear();
 }
 
 template <class Lane>
-void BranchAndBound<Lane>::run(const SearchPlan& plan) {
+void BranchAndBound<Lane>::run(const SearchPlan& plan, bool must_prove) {
+  must_prove_ = must_prove;
   plan_ = &plan;
   if (explore(0) && can_prove()) progress_->raise_lower(progress_->upper);
 }
@@ -79,8 +81,17 @@ bool BranchAndBound<Lane>::explore_with(Pair pair, int depth) {
   fixed_[pair.row] = pair.column;
   column_is_fixed_[pair.column] = 1;
 
+  // The prices that a deep search leaves behind are a poor start for the next branch.
+  const std::span<Block<Lane>> prices(dual.smooth.arc, dual.smooth.profit);
+  const size_t saved = saved_prices_.size();
+  const bool saves = (saved + prices.size()) * sizeof(Block<Lane>) <= kMostSavedPriceBytes;
+  if (saves) saved_prices_.insert(saved_prices_.end(), prices.begin(), prices.end());
+
   const bool exhausted = explore(depth);
 
+  if (saves && exhausted)
+    std::copy_n(saved_prices_.begin() + static_cast<ptrdiff_t>(saved), prices.size(), prices.begin());
+  saved_prices_.resize(saved);
   column_is_fixed_[pair.column] = 0;
   fixed_[pair.row] = kNone;
   lanes_of(dual.row_floor)[pair.row] = floor;
@@ -95,23 +106,40 @@ typename BranchAndBound<Lane>::Verdict BranchAndBound<Lane>::evaluate(int depth,
   const Schedule& schedule = is_root ? plan_->root : plan_->branch;
   bound_ = is_root ? relaxation_.solve(schedule) : relaxation_.resume(schedule);
   progress_->work += sweep_work_ * (schedule.sweeps + 2);
-  if (depth == 0 && (is_root || can_prove())) progress_->raise_lower(relaxation_.least_cost(bound_));
+  if (plan_->polishing_reach > 0) polish();
+  bounds_all_ = depth == 0 && (is_root || can_prove());
+  if (bounds_all_) progress_->raise_lower(relaxation_.least_cost(bound_));
 
   const auto slack = [&] { return bound_ - relaxation_.bound_to_beat(progress_->upper); };
-  // A narrow beam first: it often finds the best mapping, which leaves a wide one little room to fill.
-  for (const int width : {is_root ? kNarrowBeam : 0, plan_->beam_width}) {
+  for (const int width : {is_root ? plan_->first_width : 0, is_root ? plan_->root_width : plan_->branch_width}) {
     if (width == 0) continue;
-    if (slack() < 0 || run_beam(width, slack()) == Verdict::exhausted || slack() < 0) return Verdict::exhausted;
+    if (slack() < 0 || run_beam(width) == Verdict::exhausted || slack() < 0) return Verdict::exhausted;
     if (progress_->should_stop()) return Verdict::paused;
   }
   return drop_priced_out_pairs(slack()) ? Verdict::open : Verdict::exhausted;
 }
 
 template <class Lane>
-typename BranchAndBound<Lane>::Verdict BranchAndBound<Lane>::run_beam(int width, int64_t slack) {
+void BranchAndBound<Lane>::polish() {
+  const int64_t to_beat = relaxation_.bound_to_beat(progress_->upper);
+  for (int64_t reach = int64_t{relaxation_.typical_gain()} * plan_->polishing_reach / 1024;
+       bound_ >= to_beat && bound_ - to_beat < reach;) {
+    const int64_t before = std::exchange(bound_, relaxation_.resume(plan_->polish));
+    progress_->work += sweep_work_ * (plan_->polish.sweeps + 2);
+    reach = std::min(reach, 2 * (before - bound_));
+  }
+}
+
+template <class Lane>
+typename BranchAndBound<Lane>::Verdict BranchAndBound<Lane>::run_beam(int width) {
   const Dual<Lane>& dual = relaxation_.dual();
   // Beams from different rows fail on different pairs.
   order_.plan(rows_->graph(), random_.below(dual.rows));
+  guide_bound_ = kernels<Lane>().look_ahead(dual, order_);
+  progress_->work += sweep_work_;
+  if (bounds_all_) progress_->raise_lower(relaxation_.least_cost(guide_bound_));
+  const int64_t slack = guide_bound_ - relaxation_.bound_to_beat(progress_->upper);
+  if (slack < 0) return Verdict::exhausted;
   link_free_twins();
   const int body_blocks = Beam<Lane>::body_blocks(dual);
   const int64_t most_states = kMostBeamBytes / (3 * body_blocks * int64_t{sizeof(Block<Lane>)});
@@ -138,9 +166,9 @@ void BranchAndBound<Lane>::offer_finalists() {
   const std::span finalists(beam_.finalists.data(), beam_.finalist_count);
   std::ranges::sort(finalists, {}, [](const auto& f) { return std::tuple(f.mapped_loss, f.images); });
   for (const auto& finalist : finalists) {
-    if (relaxation_.least_cost(bound_ - finalist.least_loss) >= progress_->upper) continue;
+    if (relaxation_.least_cost(guide_bound_ - finalist.least_loss) >= progress_->upper) continue;
     candidate_.assign(finalist.images, finalist.images + count_of(fixed_));
-    const Cost mapped_cost = relaxation_.least_cost(bound_ - finalist.mapped_loss);
+    const Cost mapped_cost = relaxation_.least_cost(guide_bound_ - finalist.mapped_loss);
     const Cost saved = completion_.complete(*progress_->problem, candidate_, relaxation_.node_offset());
     if (mapped_cost - saved < progress_->upper) progress_->offer(candidate_);
   }
@@ -192,7 +220,7 @@ template <class Lane>
 typename BranchAndBound<Lane>::Pair BranchAndBound<Lane>::choose_pair() {
   const Dual<Lane>& dual = relaxation_.dual();
   const Lane* column_price = lanes_of(dual.smooth.column);
-  const auto reach = static_cast<Lane>(relaxation_.typical_gain() * 3 / 64 + 1);
+  const auto reach = static_cast<Lane>(relaxation_.typical_gain() * plan_->chance_reach / 1024 + 1);
   const auto excluded = static_cast<Lane>(-4 * dual.ceiling);
   int best_row = kNone;
   int64_t best_rank = 0;
@@ -214,7 +242,8 @@ typename BranchAndBound<Lane>::Pair BranchAndBound<Lane>::choose_pair() {
     int64_t mass = 0;
     for (int column = 0; column < lanes_; ++column) mass += std::max<Lane>(0, margin(column) - top + reach);
     const int64_t percent = 100 * int64_t{reach} / mass;
-    const int64_t rank = 30 * rows_->graph().degree(row) - std::abs(percent - 60) + random_.below(plan_->noise);
+    const int64_t rank = plan_->degree_weight * rows_->graph().degree(row) -
+                         std::abs(percent - plan_->best_chance) + random_.below(plan_->noise);
     if (best_row == kNone || rank > best_rank) {
       best_row = row;
       best_rank = rank;

@@ -6,17 +6,9 @@
 #include "core/search/completion.hpp"
 #include "core/search/operand.hpp"
 #include "core/search/progress.hpp"
+#include "core/search/tuning.hpp"
 
 namespace ged {
-
-// How much to spend at each node of the search tree.
-struct SearchPlan {
-  Schedule root;
-  Schedule branch;
-  int beam_width;
-  int noise = 0;  // in the choice of the row to branch on; a step in degree counts 30
-  bool must_prove = false;
-};
 
 // Depth-first search that fixes or forbids one pair at a time. Each node tightens the relaxation, drops the
 // pairs that it prices out, and runs a beam, which finds mappings and ends the node if it never had to cut.
@@ -26,7 +18,7 @@ class BranchAndBound {
   void bind(Progress& progress, Operand& rows, Operand& columns);
 
   // Searches from the root until the progress says stop; always gets as far as the first beam.
-  void run(const SearchPlan& plan);
+  void run(const SearchPlan& plan, bool must_prove);
 
   Cost resolution() const { return relaxation_.resolution(); }
 
@@ -43,11 +35,12 @@ class BranchAndBound {
 
   // Under rounded gains the beam may merge away the best mapping, so running out of nodes proves nothing, unless it
   // keeps both states where neither is surely better. That narrows it; but gains from attributes seldom tie.
-  bool can_prove() const { return resolution() == 1 || plan_->must_prove || progress_->problem->prices_attributes; }
+  bool can_prove() const { return resolution() == 1 || must_prove_ || progress_->problem->prices_attributes; }
 
   bool explore(int depth);
   Verdict evaluate(int depth, bool is_root);
-  Verdict run_beam(int width, int64_t slack);
+  void polish();
+  Verdict run_beam(int width);
   void offer_finalists();
   bool drop_priced_out_pairs(int64_t slack);
   Pair choose_pair();
@@ -63,6 +56,9 @@ class BranchAndBound {
   int lanes_ = 0;
   int64_t sweep_work_ = 0;
   int64_t bound_ = 0;
+  int64_t guide_bound_ = 0;  // of the last beam
+  bool must_prove_ = false;
+  bool bounds_all_ = false;  // this node's bounds hold for every mapping that is still of interest
   Random random_{0};
 
   Relaxation<Lane> relaxation_;
@@ -73,6 +69,7 @@ class BranchAndBound {
   std::vector<char> column_is_fixed_;
   std::vector<int> first_free_twin_, next_free_twin_;
   std::vector<Change> trail_;
+  std::vector<Block<Lane>> saved_prices_;  // of the nodes above this one
 };
 
 }  // namespace ged

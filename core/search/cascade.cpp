@@ -1,11 +1,11 @@
 #include "core/search/cascade.hpp"
 
-#include "core/bound/schedules.hpp"
+#include "core/simd/kernels.hpp"
 
 namespace ged {
 namespace {
 
-static_assert(std::size(kScreeningSchedules) + 1 == Cascade::kStages);
+static_assert(std::size(kTuning.screening) + 1 == Cascade::kStages);
 
 // Beyond this a sweep costs more than the searches that it might spare.
 constexpr int64_t kMostScreeningWork = 200'000;
@@ -90,8 +90,11 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
   }
   cap_dear_costs(measure_.greatest_cost(std::max(limit, 0.0), rebuild));
   relaxation_.bind(problem_, query.layout());
-  while (is_open())
-    finish_stage(relaxation_.least_cost(relaxation_.solve(kScreeningSchedules[screening.stage - 1])));
+  order_.plan(*problem_.rows, 0);
+  while (is_open()) {
+    relaxation_.solve(kTuning.screening[screening.stage - 1]);
+    finish_stage(relaxation_.least_cost(kernels<int16_t>().look_ahead(relaxation_.dual(), order_)));
+  }
 }
 
 // Lower costs give a lower bound, and a cost just above the limit refutes as well as any higher one would.

@@ -13,7 +13,9 @@ struct Screening {
   int stage = 0;
 };
 
-// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, the mapping of a spanning forest, and ever longer relaxations. Index scans, joins and the distance functions all use this one.
+// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, the mapping
+// of a spanning forest, and ever longer relaxations. Index scans, joins and the distance functions all use this
+// one.
 //
 // Every bound is in the measure's own terms and at most the true distance, which is at most the value of any path.
 // So a row that is dropped could not have met the limit, whichever method then finds its path.
@@ -90,6 +92,7 @@ class Cascade {
   Problem problem_;  // the columns are the query, so that its layout serves every row
   Tallies tallies_;
   Relaxation<int16_t> relaxation_;
+  BeamOrder order_;
 };
 
 }  // namespace ged

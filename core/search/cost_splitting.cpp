@@ -1,5 +1,7 @@
 #include "core/search/cost_splitting.hpp"
 
+#include <numeric>
+
 #include "core/search/small_search.hpp"
 
 namespace ged {
@@ -43,7 +45,36 @@ void CostSplitting::split(Progress& progress, Cost small_cost, Cost ceiling, dou
   for (Cost cap = kFirstCap * below_gap; 2 * cap < dearest && cap <= kLastCap * below_gap; cap *= kCapGrowth) {
     if (try_cap(progress, std::min(small_cost, below_gap), cap, above_gap, effort)) return;
   }
+  if (effort == Portfolio::kUntilSettled && try_edge_steps(progress, small_cost)) return;
   search(progress, small_cost, effort);
+}
+
+// A proof must bring each bound to within one step of the best cost, and takes far longer if the step is a small
+// part of an edge. So node costs are rounded down to the step of the edges. The remainder concerns nodes alone, and
+// where those are dear the best mapping nearly always pays the least of it.
+bool CostSplitting::try_edge_steps(Progress& progress, Cost small_cost) {
+  const Problem& whole = *progress.problem;
+  if (whole.prices_attributes || !whole.nodes.is_constant() || !whole.nodes.is_listed() ||
+      !whole.edges.is_listed() ||
+      whole.nodes.most_saving() - whole.nodes.most_relabelling_saving() < 2 * whole.edges.most_saving())
+    return false;
+  costs_.clear();
+  whole.edges.list_rebuilding_costs(costs_);
+  whole.edges.list_substitutions(costs_);
+  const Cost step = std::reduce(costs_.begin(), costs_.end(), Cost{0}, std::gcd<Cost, Cost>);
+  if (step <= whole.step) return false;
+
+  const Problem rounded = whole.part_of_costs([&](Cost cost) { return cost - cost % step; }, std::identity());
+  if (rounded.step == whole.step) return false;
+  const Problem remainder = whole.part_of_costs([&](Cost cost) { return cost % step; }, [](Cost) { return 0; });
+  const Cost least_remainder = Tallies().lower_bound(remainder);
+  Progress of_rounded;
+  of_rounded.start(rounded, &progress);
+  of_rounded.upper = progress.upper - least_remainder;
+  of_rounded.good_enough = progress.good_enough - least_remainder;
+  search(of_rounded, small_cost, Portfolio::kUntilSettled);
+  progress.raise_lower(of_rounded.lower + least_remainder);
+  return progress.is_settled();
 }
 
 // Which caps are tried depends on the effort only in that more of it may try more, so it never gives a larger

@@ -11,6 +11,8 @@ namespace ged {
 // its excess is the least possible, which is usually none. If it is not, the cap is raised, and at last lifted.
 class CostSplitting {
  public:
+  explicit CostSplitting(const Tuning& tuning) : portfolio_(tuning) {}
+
   // As Portfolio::run().
   void run(Progress& progress, Operand& rows, Operand& columns, Cost small_cost, double effort);
 
@@ -22,6 +24,8 @@ class CostSplitting {
   void split(Progress& progress, Cost small_cost, Cost ceiling, double effort);
   // False if the cap is too low. `dear` is the least cost above the gap.
   bool try_cap(Progress& progress, Cost small_cost, Cost cap, Cost dear, double effort);
+  // False if it does not apply, or has not settled the progress.
+  bool try_edge_steps(Progress& progress, Cost small_cost);
   void search(Progress& progress, Cost small_cost, double effort);
 
   Portfolio portfolio_;

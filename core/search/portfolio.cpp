@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "core/bound/schedules.hpp"
 #include "core/search/plain_search.hpp"
 #include "core/search/profile_matching.hpp"
 #include "core/search/refine_and_extend.hpp"
@@ -32,12 +31,6 @@ int64_t grown(int64_t work, int round) {
   return work << std::min(2 * round, std::countl_zero(static_cast<uint64_t>(work)) - 4);
 }
 
-SearchPlan plan_for(int round, const Graph& columns) {
-  if (round > 0) return {kThoroughRoot, kThoroughBranch, 8 << std::min(round, kLastRestart)};
-  return columns.node_count() <= kSmallGraph ? SearchPlan{kSmallRoot, kQuickBranch, 128}
-                                             : SearchPlan{kQuickRoot, kQuickBranch, 40};
-}
-
 // Cooling starts on the scale of the largest gain, and has to go on until it reaches that of the small costs.
 // The bound stays loose on that scale, so more is left to the beam.
 SearchPlan for_wide_costs(SearchPlan plan, int round, const Problem& problem, Cost small_cost) {
@@ -46,7 +39,7 @@ SearchPlan for_wide_costs(SearchPlan plan, int round, const Problem& problem, Co
   const int extra_sweeps = kSweepsPerHalving * static_cast<int>(std::bit_width(static_cast<uint64_t>(range / 16)));
   plan.root.sweeps += extra_sweeps;
   plan.branch.sweeps += extra_sweeps;
-  plan.beam_width = std::max(plan.beam_width, 8 << std::min(2 * round, 14));
+  plan.root_width = plan.branch_width = std::max(plan.root_width, 8 << std::min(2 * round, 14));
   return plan;
 }
 
@@ -64,9 +57,10 @@ void Portfolio::run(Progress& progress, Operand& rows, Operand& columns, Cost sm
   if (rows.graph().node_count() == 0) progress.raise_lower(progress.upper);
   if (progress.is_settled()) return;
 
-  survey();
+  choose_searches();
   // At least 1, so that the first search starts.
-  budget_ = until_settled_ ? kUnlimited : 1 + static_cast<int64_t>(effort * static_cast<double>(default_budget()));
+  budget_ = until_settled_ ? tuning_->most_proof_work
+                           : 1 + static_cast<int64_t>(effort * static_cast<double>(default_budget()));
   for (int round = 0; allow(kUnlimited); ++round) {
     if (!relaxation_leads_ || (is_large() && round > 0)) anneal(round);
     branch(round);
@@ -101,7 +95,7 @@ void Portfolio::try_first_guesses() {
 }
 
 // The relaxation is nearly tight on sparse graphs; on dense ones it is both weak and dear.
-void Portfolio::survey() {
+void Portfolio::choose_searches() {
   const Problem& problem = *progress_->problem;
   const Graph& rows = rows_->graph();
   const Graph& columns = columns_->graph();
@@ -119,7 +113,7 @@ int64_t Portfolio::default_budget() const {
   if (!relaxation_leads_) return annealing_work_;
   const int64_t rows = rows_->graph().node_count();
   const int64_t extended = branching_work_ * std::min<int64_t>(rows * rows, 2100) / 600;
-  return std::max(branching_work_, std::min(extended, kMostExtendedBudget));
+  return std::max(branching_work_, std::min(extended, kMostExtendedBudget)) * 8 / 5;
 }
 
 bool Portfolio::allow(int64_t work) {
@@ -138,19 +132,25 @@ void Portfolio::anneal(int round) {
   }
 }
 
+const SearchPlan& Portfolio::plan_for(int round) const {
+  if (round > 0) return tuning_->proof;
+  return columns_->graph().node_count() <= kSmallGraph ? tuning_->small : tuning_->quick;
+}
+
 // A depth-first search seldom revisits its first choices. Short runs that each start elsewhere do.
 void Portfolio::dive(int64_t work) {
-  const SearchPlan plan{kThoroughRoot, kThoroughBranch, 16, 400};
+  SearchPlan plan = tuning_->quick;
+  plan.noise = 400;
   const int64_t end = progress_->work + work;
-  while (progress_->work < end && allow(3 * branching_work_)) narrow_.run(plan);
+  while (progress_->work < end && allow(3 * branching_work_)) narrow_.run(plan, false);
 }
 
 void Portfolio::branch(int round) {
   const bool is_final = until_settled_ && round >= kLastRestart;
-  const int64_t work = relaxation_leads_ ? grown(branching_work_, round) : grown(annealing_work_, round) / 2;
+  const int64_t work = relaxation_leads_ ? grown(until_settled_ ? branching_work_ : default_budget() / 2, round)
+                                         : grown(annealing_work_, round) / 2;
   const bool is_affordable = relaxation_leads_ || is_final || (round > 0 && 4 * work >= branching_work_);
-  SearchPlan plan = plan_for(relaxation_leads_ ? round : round / 2, columns_->graph());
-  plan.must_prove = until_settled_;
+  const SearchPlan& plan = plan_for(relaxation_leads_ ? round : round / 2);
 
   bool needs_wide = false;
   if (narrow_fits_ && is_affordable && allow(work)) {
@@ -162,7 +162,8 @@ void Portfolio::branch(int round) {
     const int64_t share = needs_wide ? work / 2 : work;
     const bool dives = relaxation_leads_ && !until_settled_ && round >= 2;
     if (dives) dive(share / 2);
-    if (allow(is_final && resolution == 1 ? kUnlimited : dives ? share / 2 : share)) narrow_.run(plan);
+    if (allow(is_final && resolution == 1 ? kUnlimited : dives ? share / 2 : share))
+      narrow_.run(plan, until_settled_);
   }
   if ((needs_wide || until_settled_) && columns_->graph().node_count() <= kMostSmallSearchNodes) {
     if (allow(until_settled_ ? kUnlimited : work)) small_search(*progress_, *columns_);
@@ -170,7 +171,7 @@ void Portfolio::branch(int round) {
   }
   if (needs_wide && relaxation_fits(*progress_->problem, sizeof(int64_t)) && allow(work)) {
     if (!std::exchange(wide_is_bound_, true)) wide_.bind(*progress_, *rows_, *columns_);
-    wide_.run(for_wide_costs(plan, round, *progress_->problem, small_cost_));
+    wide_.run(for_wide_costs(plan, round, *progress_->problem, small_cost_), until_settled_);
   }
   // Costs of very different sizes blunt the relaxation, but not a search that only adds them up.
   if ((needs_wide || !narrow_fits_) && allow(work / 2)) plain_search(*progress_, *columns_);

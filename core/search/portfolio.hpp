@@ -13,21 +13,25 @@ class Portfolio {
   // Pass as the effort to run until the progress is settled.
   static constexpr double kUntilSettled = -1;
 
+  explicit Portfolio(const Tuning& tuning) : tuning_(&tuning) {}
+
   // The rows are no more than the columns, and `progress` is bound to their problem. Mappings must be told
   // apart down to the scale of `small_cost`.
   void run(Progress& progress, Operand& rows, Operand& columns, Cost small_cost, double effort);
 
  private:
   bool is_large() const;
-  void survey();
+  void choose_searches();
   int64_t default_budget() const;
   void try_first_guesses();
   void anneal(int round);
+  const SearchPlan& plan_for(int round) const;
   void dive(int64_t work);
   void branch(int round);
   // Lets the next search do this much work, within the budget. False if there is nothing left to do.
   bool allow(int64_t work);
 
+  const Tuning* tuning_;
   Progress* progress_ = nullptr;
   Operand* rows_ = nullptr;
   Operand* columns_ = nullptr;

@@ -20,6 +20,10 @@ struct Solution {
 // pairs of their size. A returned solution lasts until the next call.
 class Solver {
  public:
+  Solver() : Solver(kTuning) {}
+  // The tuning must outlast the solver.
+  explicit Solver(const Tuning& tuning) : searches_(tuning) {}
+
   // For the methods that find a path without a model.
   const Solution& solve(PreparedGraph& a, PreparedGraph& b, const Measure& measure);
 

@@ -3,6 +3,7 @@
 #include "core/bound/dual_kernel.hpp"
 #include "core/bound/tree_kernel.hpp"
 #include "core/search/beam_kernel.hpp"
+#include "core/search/lookahead_kernel.hpp"
 #include "core/simd/kernels.hpp"
 
 namespace ged {
@@ -20,6 +21,7 @@ class KernelTable {
       if (shape.slots == 4 && shape.blocks == 1) return run.template operator()<4, 1>();
       if (shape.slots == 3 && shape.blocks == 2) return run.template operator()<3, 2>();
       if (shape.slots == 4 && shape.blocks == 2) return run.template operator()<4, 2>();
+      if (shape.slots == 4 && shape.blocks == 3) return run.template operator()<4, 3>();
       if (shape.slots == 3) return run.template operator()<3, 0>();
       if (shape.slots == 4) return run.template operator()<4, 0>();
     }
@@ -40,16 +42,22 @@ class KernelTable {
     });
   }
 
+  static int64_t look_ahead(const Dual<Lane>& dual, const BeamOrder& order) {
+    return with_shape(
+        dual, [&]<int Slots, int Blocks>() { return LookaheadKernel<Vec, Slots, Blocks>(dual, order).run(); });
+  }
+
   static void run_beam(const Dual<Lane>& dual, Beam<Lane>& beam) {
     with_shape(dual, [&]<int Slots, int Blocks>() { BeamKernel<Vec, Slots, Blocks>(dual, beam).run(); });
   }
 
   static int64_t map_forest(const PricedForest<Lane>& forest) {
-    return with_shape(forest, [&]<int Slots, int Blocks>() { return TreeKernel<Vec, Slots, Blocks>(forest).most_gain(); });
+    return with_shape(forest,
+                      [&]<int Slots, int Blocks>() { return TreeKernel<Vec, Slots, Blocks>(forest).most_gain(); });
   }
 
  public:
-  static constexpr Kernels<Lane> kTable{look_up, relax, run_beam, map_forest};
+  static constexpr Kernels<Lane> kTable{look_up, relax, look_ahead, run_beam, map_forest};
 };
 
 }  // namespace ged

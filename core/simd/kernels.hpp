@@ -16,6 +16,8 @@ struct Kernels {
                   Block<Lane>* out);
   // Runs the schedule, from fresh prices or from the last ones, and returns the certified bound.
   int64_t (*relax)(const Dual<Lane>& dual, const Schedule& schedule, Lane typical_gain, bool fresh);
+  // Sets the prices that guide a beam in this order, and returns their bound.
+  int64_t (*look_ahead)(const Dual<Lane>& dual, const BeamOrder& order);
   void (*run_beam)(const Dual<Lane>& dual, Beam<Lane>& beam);
   int64_t (*map_forest)(const PricedForest<Lane>& forest);
 };

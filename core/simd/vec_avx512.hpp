@@ -39,7 +39,8 @@ struct Vec {
   Vec odds(Vec next) const { return {_mm512_permutex2var_epi16(bits, (even_lanes() + splat(1)).bits, next.bits)}; }
   // The instruction finds the least unsigned lane, and this exclusive or reverses the signed order into that one.
   Lane greatest() const {
-    const __m256i half = _mm256_max_epi16(_mm512_maskz_extracti64x4_epi64(15, bits, 0), _mm512_maskz_extracti64x4_epi64(15, bits, 1));
+    const __m256i half = _mm256_max_epi16(_mm512_maskz_extracti64x4_epi64(15, bits, 0),
+                                          _mm512_maskz_extracti64x4_epi64(15, bits, 1));
     const __m128i quarter = _mm_max_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
     return static_cast<Lane>(_mm_cvtsi128_si32(_mm_minpos_epu16(quarter ^ _mm_set1_epi16(INT16_MAX))) ^ INT16_MAX);
   }

@@ -101,6 +101,23 @@ TEST(Approximate, IsTheSameOnEveryInstructionSet) {
   }
 }
 
+// Users store and index values. A change that moves this digest belongs in the changelog, and on another processor
+// it is a fault.
+TEST(Approximate, GivesTheValuesOfThisRelease) {
+  Random random(6);
+  Solver solver;
+  uint64_t digest = 0;
+  for (int i = 0; i < 40; ++i) {
+    PreparedGraph a(molecule(random, 8 + 2 * i));
+    PreparedGraph b(molecule(random, 10 + i));
+    const CostModel model({i % 2 == 0 ? 1 : 2.5, 1, 1, {}}, {1, 1, 1, {}});
+    const Solution& solution = solver.approximate(a, b, model, 1);
+    for (const int image : solution.mapping) digest = mix(digest + image);
+    digest = mix(digest + solution.upper + (solution.doubled_lower << 20));
+  }
+  EXPECT_EQ(digest, 4992453464668658348U);
+}
+
 TEST(Approximate, RecoversNearPairsOfLargeAndDenseGraphs) {
   Random random(5);
   Solver solver;

@@ -2,13 +2,13 @@
 
 #include "core/bound/assignment.hpp"
 #include "core/bound/branch.hpp"
-#include "core/bound/branch_filter.hpp"
 #include "core/bound/label_tally.hpp"
 #include "core/bound/relaxation.hpp"
-#include "core/bound/schedules.hpp"
 #include "core/bound/signature.hpp"
+#include "core/bound/tree_bound.hpp"
 #include "core/graph/json.hpp"
 #include "core/search/operand.hpp"
+#include "core/simd/kernels.hpp"
 #include "core/tests/support.hpp"
 
 namespace ged::test {
@@ -21,7 +21,10 @@ Cost relaxed_bound(const Problem& problem, const Schedule& schedule) {
   layout.build(*problem.columns);
   Relaxation<Lane> relaxation;
   relaxation.bind(problem, layout);
-  return relaxation.least_cost(relaxation.solve(schedule));
+  const int64_t certified = relaxation.solve(schedule);
+  BeamOrder order;
+  order.plan(*problem.rows, 0);
+  return relaxation.least_cost(std::min(certified, kernels<Lane>().look_ahead(relaxation.dual(), order)));
 }
 
 TEST(Assignment, FindsTheBestOfAllPermutations) {
@@ -56,7 +59,10 @@ TEST(Bounds, NeverExceedBruteForce) {
     problem.bind(a, b, model);
     ASSERT_LE(model.to_distance(Tallies().lower_bound(problem)), distance);
     ASSERT_LE(model.to_distance(solve_branch(problem).doubled_lower) / 2, distance);
-    for (const Schedule& schedule : {kScreeningSchedules[0], kThoroughRoot}) {
+    TreeBound trees;
+    trees.aim(i % 2 == 0 ? a : b, model, i % 2 != 0);
+    ASSERT_LE(model.to_distance(trees.lower_bound(i % 2 == 0 ? b : a).value_or(0)), distance);
+    for (const Schedule& schedule : {kTuning.screening[0], kTuning.proof.root}) {
       ASSERT_LE(model.to_distance(relaxed_bound<int16_t>(problem, schedule)), distance);
       ASSERT_LE(model.to_distance(relaxed_bound<int64_t>(problem, schedule)), distance);
     }
@@ -74,32 +80,58 @@ TEST(Bounds, NeverExceedTheEditsMade) {
     Problem problem;
     problem.bind(a, b, kUnitCosts);
     ASSERT_LE(lower_bound(Signature::of(a), Signature::of(b)), edits);
-    ASSERT_LE(relaxed_bound<int16_t>(problem, kScreeningSchedules[i % 3]), edits);
-    BranchFilter filter;
-    filter.build(b, kUnitCosts, false);
-    ASSERT_LE(filter.lower_bound(a).value_or(0), edits);
+    ASSERT_LE(relaxed_bound<int16_t>(problem, kTuning.screening[i % 3]), edits);
+    for (const auto& [query, candidate] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+      TreeBound trees;
+      trees.aim(*query, kUnitCosts, false);
+      ASSERT_LE(trees.lower_bound(*candidate).value_or(0), edits);
+    }
   }
 }
 
-TEST(BranchFilter, EqualsBranchAndIsAtLeastTheSignatureBound) {
+TEST(TreeBound, ReadsStoredGraphsAlikeAndBeatsBranchInAnyNumbering) {
   Random random(4);
-  int compared = 0;
+  int read_as_stored = 0;
+  Cost by_trees = 0;
+  Cost by_trees_shuffled = 0;
+  Cost by_branch = 0;
   for (int i = 0; i < 40; ++i) {
-    PreparedGraph query(molecule(random, 1 + i));
-    BranchFilter filter;
-    filter.build(query.graph(), kUnitCosts, false);
+    const Graph query = molecule(random, 10 + i);
+    TreeBound trees;
+    trees.aim(query, kUnitCosts, false);
     for (int k = 0; k < 20; ++k) {
-      const Graph candidate = molecule(random, random.below(40));
+      const Graph candidate = molecule(random, 8 + i + random.below(5));
+      const Cost bound = trees.lower_bound(candidate).value();
+      const std::optional<Cost> as_stored = trees.lower_bound(encode(candidate));
+      ASSERT_EQ(as_stored.value_or(bound), bound);
+      read_as_stored += static_cast<int>(as_stored.has_value());
+      by_trees += bound;
+      by_trees_shuffled += trees.lower_bound(shuffled(random, candidate)).value();
       Problem problem;
-      problem.bind(candidate, query.graph(), kUnitCosts);
-      const Cost branch = (solve_branch(problem).doubled_lower + 1) / 2;
-      ASSERT_LE(lower_bound(Signature::of(candidate), Signature::of(query.graph())), branch);
-      const std::optional<Cost> filtered = filter.lower_bound(candidate);
-      ASSERT_EQ(filtered.value_or(branch), branch);
-      compared += static_cast<int>(filtered.has_value());
+      problem.bind(candidate, query, kUnitCosts);
+      by_branch += solve_branch(problem).doubled_lower / 2;
     }
   }
-  EXPECT_GT(compared, 600);
+  EXPECT_GT(read_as_stored, 400);
+  EXPECT_GT(std::min(by_trees, by_trees_shuffled), by_branch * 5 / 4);
+}
+
+TEST(TreeBound, SurvivesDamagedBytes) {
+  Random random(5);
+  const Graph query = molecule(random, 20);
+  TreeBound trees;
+  trees.aim(query, kUnitCosts, false);
+  int refused = 0;
+  for (int i = 0; i < 3000; ++i) {
+    std::string bytes = encode(molecule(random, 1 + random.below(40)));
+    bytes[random.below(count_of(bytes))] = static_cast<char>(random.next());
+    try {
+      ASSERT_GE(trees.lower_bound(bytes).value_or(0), 0);
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 0);
 }
 
 TEST(Signature, CountsWhatIndexFormatVersion1Does) {

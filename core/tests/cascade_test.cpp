@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/bound/branch.hpp"
 #include "core/cost/costs_json.hpp"
 #include "core/graph/json.hpp"
 #include "core/tests/support.hpp"
@@ -16,10 +15,13 @@ using Direction = Cascade::Direction;
 double best_bound(Cascade& cascade, const Graph& row) {
   Screening screening;
   cascade.screen(row, INFINITY, Cascade::kStages, screening);
+  Screening as_stored;
+  cascade.screen(encode(row), INFINITY, Cascade::kStages, as_stored);
+  EXPECT_EQ(as_stored.lower, screening.lower);
   const Composition own = Composition::of(row);
   const GraphClass wider{own, {own.size + 3, own.heteroatoms + 1, own.aromatic + 2}};
-  return std::max(
-      {screening.lower, cascade.bound_for(Signature::of(row)), cascade.bound_for({own, own}), cascade.bound_for(wider)});
+  return std::max({screening.lower, cascade.bound_for(Signature::of(row)), cascade.bound_for({own, own}),
+                   cascade.bound_for(wider)});
 }
 
 TEST(Cascade, NeverExceedsBruteForce) {
@@ -95,20 +97,6 @@ TEST(Cascade, FreeEditsDoNotSwitchTheQuickFiltersOff) {
   cascade.aim_with_summaries(chain, {&costs});
   EXPECT_EQ(cascade.bound_for(Signature::of(ring)), 6);
   EXPECT_TRUE(cascade.refutes(ring, 5.9, 1));
-}
-
-TEST(BranchFilter, EqualsBranchUnderMetricCosts) {
-  Random random(4);
-  const CostModel costs = read_costs_json(R"({"node_sub": 1.5, "node_del": 2, "edge_sub": 0.75, "edge_ins": 0.5})");
-  for (int i = 0; i < 200; ++i) {
-    const Graph query = molecule(random, 1 + i % 25);
-    const Graph row = molecule(random, random.below(25));
-    Problem problem;
-    problem.bind(query, row, costs, i % 2 == 0);
-    BranchFilter filter;
-    filter.build(query, costs, i % 2 == 0);
-    ASSERT_EQ(filter.lower_bound(row), (solve_branch(problem).doubled_lower + 1) / 2) << i;
-  }
 }
 
 }  // namespace

@@ -104,7 +104,8 @@ bool passes_screen(const Drawing& graph, const Drawing& pattern, int max_edits) 
   PatternScreen screen;
   screen.aim(pattern.build(), max_edits);
   const Graph built = graph.build();
-  return screen.passes({Composition::of(built), Composition::of(built)}) && screen.passes(Signature::of(built), Sketch::of(built));
+  return screen.passes({Composition::of(built), Composition::of(built)}) &&
+         screen.passes(Signature::of(built), Sketch::of(built));
 }
 
 void expect_fewest_edits(Matcher& matcher, const Drawing& graph, const Drawing& pattern, int fewest) {

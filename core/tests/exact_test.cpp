@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "core/bound/schedules.hpp"
 #include "core/search/plain_search.hpp"
 #include "core/search/small_search.hpp"
 #include "core/search/solver.hpp"
@@ -27,14 +26,29 @@ Cost settle(const Graph& a, const Graph& b, const CostModel& costs, Search searc
 
 void search_plainly(Progress& progress, Operand& /*rows*/, Operand& columns) { plain_search(progress, columns); }
 
-// Weak prices and a beam of one leave the work to branching, which the usual plans seldom need on small graphs.
 template <class Lane>
 void branch_weakly(Progress& progress, Operand& rows, Operand& columns) {
-  Schedule weak = kQuickRoot;
-  weak.sweeps = 1;
   BranchAndBound<Lane> search;
   search.bind(progress, rows, columns);
-  search.run({weak, weak, 1});
+  search.run(weak_plan(1), false);
+}
+
+// Proofs round such costs down, and must notice when that favours another mapping.
+TEST(Exact, NodeCostsOffTheStepOfEdgesChangeNoValue) {
+  Random random(11);
+  Solver solver;
+  for (const double relabelling : {5.5, 4.1, 4.9}) {
+    const CostModel model({relabelling, relabelling / 2, relabelling / 2, {}}, {0.825, 0.825, 0.825, {}});
+    for (int i = 0; i < 25; ++i) {
+      SCOPED_TRACE(i);
+      PreparedGraph a(random_graph(random, {8, 12, 2, 1}));
+      PreparedGraph b(random_graph(random, {13, 22, 3, 1}));
+      const Cost expected = settle(a.graph(), b.graph(), model, search_plainly);
+      ASSERT_EQ(solver.exact(a, b, model).upper, expected);
+      ASSERT_TRUE(solver.within(a, b, model, expected));
+      ASSERT_FALSE(solver.within(a, b, model, expected - 1));
+    }
+  }
 }
 
 TEST(Exact, EqualsBruteForceUnderRandomCosts) {

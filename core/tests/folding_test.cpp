@@ -3,7 +3,6 @@
 #include <functional>
 #include <numeric>
 
-#include "core/bound/schedules.hpp"
 #include "core/cost/edit_path.hpp"
 #include "core/graph/builder.hpp"
 #include "core/graph/canonical.hpp"
@@ -217,13 +216,10 @@ TEST(Folding, SearchesAgreeBeyondTheReachOfBruteForce) {
     const Cost expected = settle_folded(
         a, b, model, [](Progress& progress, Operand&, Operand& columns) { plain_search(progress, columns); });
     ASSERT_EQ(solver.exact(a, b, model).upper, expected);
-    // Weak prices and a narrow beam leave the work to branching.
     settle_folded(a, b, model, [&](Progress& progress, Operand& rows, Operand& columns) {
-      Schedule weak = kQuickRoot;
-      weak.sweeps = 1;
       BranchAndBound<int16_t> search;
       search.bind(progress, rows, columns);
-      search.run({.root = weak, .branch = weak, .beam_width = 1 + i % 40, .must_prove = true});
+      search.run(weak_plan(1 + i % 40), true);
       EXPECT_TRUE(progress.is_settled());
     });
     ASSERT_EQ(expected, settle_folded(a, b, model, [](Progress& progress, Operand&, Operand&) {

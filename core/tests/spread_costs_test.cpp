@@ -39,7 +39,7 @@ Costs spread_costs(Random& random, const Graph& graph, bool has_tables) {
 TEST(SpreadCosts, SplittingKeepsTheOptimum) {
   Random random(1);
   Solver solver;
-  Portfolio unsplit;
+  Portfolio unsplit(kTuning);
   for (int i = 0; i < 48; ++i) {
     SCOPED_TRACE(i);
     PreparedGraph a(molecule(random, 13));

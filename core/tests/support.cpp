@@ -199,4 +199,11 @@ double brute_force(const Graph& a, const Graph& b, const Costs& costs) {
                              [&](const Mapping& mapping) { return mapping_cost(a, b, costs, mapping); });
 }
 
+SearchPlan weak_plan(int beam_width) {
+  SearchPlan plan = kTuning.quick;
+  plan.root.sweeps = plan.branch.sweeps = 1;
+  plan.first_width = plan.root_width = plan.branch_width = beam_width;
+  return plan;
+}
+
 }  // namespace ged::test

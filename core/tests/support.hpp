@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/graph/graph.hpp"
 #include "core/random.hpp"
+#include "core/search/tuning.hpp"
 
 // Seeded inputs, and an oracle that shares no code with the searches or the cost model.
 namespace ged::test {
@@ -44,6 +45,9 @@ double mapping_cost(const Graph& a, const Graph& b, const Costs& costs, const Ma
 double least_over_mappings(int rows, int columns, const std::function<double(const Mapping&)>& cost_of);
 // The least mapping_cost over all mappings.
 double brute_force(const Graph& a, const Graph& b, const Costs& costs);
+
+// Weak prices and a narrow beam leave the work to branching, which the usual plans seldom need on small graphs.
+SearchPlan weak_plan(int beam_width);
 
 inline constexpr double kTolerance = 1e-5;
 

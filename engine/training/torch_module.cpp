@@ -15,9 +15,9 @@ const TorchModule& load_torch_module() {
 const TorchModule& load_torch_module(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / "pg_ged_torch.so";
   if (!std::filesystem::exists(file)) {
-    throw Error(
-        ErrorKind::unsupported, "this needs LibTorch, and pg_ged was built without it",
-        "Install LibTorch (libtorch-dev on Debian), then build and install pg_ged again to get pg_ged_torch.so.");
+    throw Error(ErrorKind::unsupported, "this needs LibTorch, and pg_ged is installed without it",
+                "Install the package postgresql-VERSION-pg-ged-training, or build pg_ged again with LibTorch "
+                "(libtorch-dev on Debian).");
   }
   // OpenBLAS would start a thread for every core, whatever the job is allowed. It reads this as it loads.
   setenv("OPENBLAS_NUM_THREADS", "1", 1);

@@ -16,7 +16,9 @@ constexpr int kSlotsPerProcess = 12;
 // How long the scan waits for a batch before it asks whether the worker is still there.
 constexpr long kPatienceMilliseconds = 20;
 
-int most_scan_workers() { return std::min({max_parallel_workers_per_gather, max_parallel_workers, BatchRing::kMostWorkers}); }
+int most_scan_workers() {
+  return std::min({max_parallel_workers_per_gather, max_parallel_workers, BatchRing::kMostWorkers});
+}
 
 }  // namespace
 
@@ -41,7 +43,8 @@ void BatchQueue::share_memory(int most_workers) {
   const std::string keys = keys_.serialized();
   const int slot_count = kSlotsPerProcess * (1 + most_workers);
   call_server([&] {
-    dsm_segment* segment = dsm_create(BatchRing::bytes_for(slot_count, keys.size()), DSM_CREATE_NULL_IF_MAXSEGMENTS);
+    dsm_segment* segment =
+        dsm_create(BatchRing::bytes_for(slot_count, keys.size()), DSM_CREATE_NULL_IF_MAXSEGMENTS);
     if (segment == nullptr) return;
     auto* ring = new (dsm_segment_address(segment))
         BatchRing{.slot_count = slot_count,

@@ -6,8 +6,8 @@
 
 namespace pg_ged {
 
-// The shared memory of a scan that has workers. The scan posts batches in turn, and whoever is free claims the oldest.
-// A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
+// The shared memory of a scan that has workers. The scan posts batches in turn, and whoever is free claims the
+// oldest. A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
 //
 // The scan's serialized keys follow the ring's slots, which follow this header.
 struct BatchRing {

@@ -44,7 +44,8 @@ struct Batch {
   }
   void add(const Candidate& candidate, std::string_view graph) {
     candidates[count] = candidate;
-    starts[count + 1] = static_cast<uint16_t>(starts[count] + graph.copy(graphs.data() + starts[count], graph.size()));
+    starts[count + 1] =
+        static_cast<uint16_t>(starts[count] + graph.copy(graphs.data() + starts[count], graph.size()));
     ++count;
   }
   std::string_view graph_at(int i) const { return {graphs.data() + starts[i], graphs.data() + starts[i + 1]}; }

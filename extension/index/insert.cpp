@@ -83,7 +83,8 @@ PageRef choose_page(Relation index, const NestedClasses& classes, bool is_buildi
   }
 }
 
-void place(Relation index, const NestedClasses& classes, const Slot& slot, std::string_view payload, bool is_building) {
+void place(Relation index, const NestedClasses& classes, const Slot& slot, std::string_view payload,
+           bool is_building) {
   for (bool placed = false; !placed;) {
     CHECK_FOR_INTERRUPTS();
     const auto [chosen, use, recent_buffer] = choose_page(index, classes, is_building);

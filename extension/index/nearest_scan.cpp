@@ -24,8 +24,8 @@ constexpr int kBandShift = 12;
 constexpr int kRankShift = 3;
 constexpr int kLastRank = (1 << (kBandShift - kRankShift)) - 1;
 constexpr uint32_t kNever = UINT32_MAX;  // the row is returned or ruled out
-// A row that is past the first stage has rank 0, and any other 1 + its estimate. Its progress is 0 until it has been
-// screened, and then 1 + its stage.
+// A row that is past the first stage has rank 0, and any other 1 + its estimate. Its progress is 0 until it has
+// been screened, and then 1 + its stage.
 constexpr uint32_t mark_of(uint32_t band, uint32_t rank, uint32_t progress) {
   return band << kBandShift | rank << kRankShift | progress;
 }
@@ -112,7 +112,8 @@ void NearestScan::choose_candidates(size_t most) {
   if (places.size() > most) keep_best();
 
   std::vector<BlockNumber> blocks(places.size());
-  std::ranges::transform(places, blocks.begin(), [](uint64_t place) { return static_cast<BlockNumber>(place >> 9); });
+  std::ranges::transform(places, blocks.begin(),
+                         [](uint64_t place) { return static_cast<BlockNumber>(place >> 9); });
   std::ranges::sort(blocks, [](BlockNumber a, BlockNumber b) {
     ged::poll();
     return a < b;
@@ -123,7 +124,8 @@ void NearestScan::choose_candidates(size_t most) {
 inline NearestScan::Mark NearestScan::first_mark(const Slot& slot, const PageState& page, size_t number) const {
   const int estimate = cascade().estimate_for(slot.signature, slot.sketch);
   const uint32_t band = std::max(band_, band_of(cascade().bound_for(slot.signature)));
-  const bool takes_part = slot.is_used() && (last_candidate_ == kEveryRow || place_of(estimate, page, number) <= last_candidate_) &&
+  const bool takes_part = slot.is_used() &&
+                          (last_candidate_ == kEveryRow || place_of(estimate, page, number) <= last_candidate_) &&
                           (!keys_.has_conditions() || keys_.may_hold(slot));
   return takes_part ? mark_of(band, std::min(1 + estimate, kLastRank), 0) : kNever;
 }
@@ -211,7 +213,9 @@ bool NearestScan::next_candidate(Verification::Given& given) {
     if (pending_.empty()) {
       plan_visit(visits_[visits_made_++ % 2]);
       const Visit& visit = visits_[visits_made_ % 2];
-      const auto take_due = [&](std::span<const Slot> /*slots*/, auto take) { std::for_each_n(visit.slots.begin(), visit.count, take); };
+      const auto take_due = [&](std::span<const Slot> /*slots*/, auto take) {
+        std::for_each_n(visit.slots.begin(), visit.count, take);
+      };
       if (visit.count > 0) pending_ = reader_.read(pages_[visit.page].ref, take_due);
       continue;
     }
@@ -253,7 +257,8 @@ std::optional<Neighbour> NearestScan::take_in(const Verification::Result& result
     return Neighbour{candidate.row, distance};
   }
   waiting_bytes_ += result.graph.size();
-  waiting_.push_back({{candidate.row, distance}, std::string(waiting_bytes_ <= kMostWaitingBytes ? result.graph : "")});
+  waiting_.push_back(
+      {{candidate.row, distance}, std::string(waiting_bytes_ <= kMostWaitingBytes ? result.graph : "")});
   std::ranges::push_heap(waiting_, {}, kNearestOnTop);
   return std::nullopt;
 }
@@ -262,7 +267,8 @@ Neighbour NearestScan::next_waiting() {
   std::ranges::pop_heap(waiting_, {}, kNearestOnTop);
   const Waiting nearest = std::move(waiting_.back());
   waiting_.pop_back();
-  if (!nearest.graph.empty()) remember_distance(keys_.ordering().key_for(nearest.graph), nearest.neighbour.distance);
+  if (!nearest.graph.empty())
+    remember_distance(keys_.ordering().key_for(nearest.graph), nearest.neighbour.distance);
   return nearest.neighbour;
 }
 

@@ -14,8 +14,8 @@ struct Neighbour {
 //
 // The scan climbs through narrow bands of distance. In each it finds the rows that lie there, and proves all others
 // to be farther. Each slot has a mark with the band of its lower bound so far, so work is not repeated. Marks are
-// only a saving: pages for which work_mem leaves no room are worked out afresh in each band. Within a band the pages
-// whose rows look most alike go first, since a LIMIT usually ends the last band early.
+// only a saving: pages for which work_mem leaves no room are worked out afresh in each band. Within a band the
+// pages whose rows look most alike go first, since a LIMIT usually ends the last band early.
 //
 // Between two visits to a page, VACUUM may give a slot, a page or a row number to a new row. That row is invisible
 // to the scan's snapshot, so it does not matter if it is missed or out of order. Nothing else can go wrong, because

@@ -68,7 +68,8 @@ inline ged::GraphClass class_of(PageUse use) {
 }
 
 constexpr bool holds_slots(PageUse use) {
-  return (use >= kNulls && use <= use_for_size(ged::kMaxNodes + ged::kMaxEdges)) || (use >= kFirstSubclass && use < kPageUses);
+  return (use >= kNulls && use <= use_for_size(ged::kMaxNodes + ged::kMaxEdges)) ||
+         (use >= kFirstSubclass && use < kPageUses);
 }
 
 }  // namespace pg_ged

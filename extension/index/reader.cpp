@@ -3,7 +3,8 @@
 namespace pg_ged {
 
 Buffer IndexReader::pin(PageRef& ref) {
-  if (ref.recent_buffer != InvalidBuffer && pin_recent_buffer(index_, ref.block, ref.recent_buffer)) return ref.recent_buffer;
+  if (ref.recent_buffer != InvalidBuffer && pin_recent_buffer(index_, ref.block, ref.recent_buffer))
+    return ref.recent_buffer;
   const Buffer buffer = ReadBuffer(index_, ref.block);
   ref.recent_buffer = BufferIsLocal(buffer) ? InvalidBuffer : buffer;
   return buffer;
@@ -15,7 +16,8 @@ void IndexReader::prefetch(PageRef& ref) {
   constexpr size_t kUsualSlotBytes = BLCKSZ / 2 + 256;
   call_server([&] { ReleaseBuffer(pin(ref)); });
   if (ref.recent_buffer == InvalidBuffer) return;
-  for (size_t at = 0; at < kUsualSlotBytes; at += kCacheLine) __builtin_prefetch(BufferGetPage(ref.recent_buffer) + at);
+  for (size_t at = 0; at < kUsualSlotBytes; at += kCacheLine)
+    __builtin_prefetch(BufferGetPage(ref.recent_buffer) + at);
 }
 
 void IndexReader::prefetch(const PageRef& ref, std::span<const uint16_t> slots) {
@@ -23,7 +25,8 @@ void IndexReader::prefetch(const PageRef& ref, std::span<const uint16_t> slots) 
   const char* page = BufferGetPage(ref.recent_buffer);
   __builtin_prefetch(GetBufferDescriptor(ref.recent_buffer - 1));
   __builtin_prefetch(page + kContentStart);
-  for (const size_t slot : slots) __builtin_prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
+  for (const size_t slot : slots)
+    __builtin_prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
 }
 
 std::optional<std::string_view> IndexReader::read_overflow(const Entry& entry) {

@@ -33,8 +33,8 @@ class IndexReader {
     }
   }
 
-  // A page is seldom in the processor's cache, so a scan says which one is next while it still has other work to do.
-  // It may name the slots that it will read.
+  // A page is seldom in the processor's cache, so a scan says which one is next while it still has other work to
+  // do. It may name the slots that it will read.
   void prefetch(PageRef& ref);
   static void prefetch(const PageRef& ref, std::span<const uint16_t> slots);
 

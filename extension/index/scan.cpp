@@ -63,8 +63,9 @@ Scan::Phase load_keys(IndexScanDesc scan) {
   // Under row security, the rows that went missing would tell of the hidden ones that took their places.
   const bool may_skip_rows = !state.keys.has_conditions() && !state.visibility.has_row_security;
   guarded([&] {
- state.keys.order_by(*query);
- state.nearest.start(may_skip_rows ? max_candidates : 0, get_hash_memory_limit()); });
+    state.keys.order_by(*query);
+    state.nearest.start(may_skip_rows ? max_candidates : 0, get_hash_memory_limit());
+  });
   return Scan::Phase::nearest;
 }
 

@@ -76,7 +76,9 @@ bool ScanKeys::may_hold(PageUse use) const {
   if (use == kNulls) return false;
   const ged::GraphClass graphs = class_of(use);
   const auto may_be_in = [&](const auto& pattern) { return pattern->screen.passes(graphs); };
-  const auto is_too_far = [&](const auto& ball) { return ball->center.cascade().bound_for(graphs) > ball->max_distance; };
+  const auto is_too_far = [&](const auto& ball) {
+    return ball->center.cascade().bound_for(graphs) > ball->max_distance;
+  };
   return std::ranges::all_of(patterns_.used(), may_be_in) && std::ranges::none_of(balls_.used(), is_too_far);
 }
 

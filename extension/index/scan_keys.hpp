@@ -8,8 +8,8 @@
 
 namespace pg_ged {
 
-// C++ side. What a scan asks of a graph: its patterns, its balls and its ordering. The tests go from the cheapest to
-// the exact one, and none reads the database, so a worker can run them too.
+// C++ side. What a scan asks of a graph: its patterns, its balls and its ordering. The tests go from the cheapest
+// to the exact one, and none reads the database, so a worker can run them too.
 class ScanKeys {
  public:
   void clear();

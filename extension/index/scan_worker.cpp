@@ -30,7 +30,8 @@ BatchRing::Slot* await_batch(BatchRing& ring, int number) {
   while (*must_stop == 0 && (slot = ring.claim(number)) == nullptr) {
     const auto waited = Clock::now() - start;
     if (waited > std::chrono::milliseconds(kMostIdleMilliseconds)) break;
-    if (waited > kSpinTime) ConditionVariableTimedSleep(&ring.has_news, kMostIdleMilliseconds / 10, PG_WAIT_EXTENSION);
+    if (waited > kSpinTime)
+      ConditionVariableTimedSleep(&ring.has_news, kMostIdleMilliseconds / 10, PG_WAIT_EXTENSION);
   }
   ConditionVariableCancelSleep();
   return slot;

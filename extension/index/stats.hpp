@@ -27,7 +27,8 @@ struct SearchStats {
       return;
     }
     screened[0] += static_cast<int>(!candidate.was_screened);
-    for (int stage = std::max(1, candidate.screening.stage); stage < finding.screening.stage; ++stage) ++screened[stage];
+    for (int stage = std::max(1, candidate.screening.stage); stage < finding.screening.stage; ++stage)
+      ++screened[stage];
     searched += static_cast<int>(finding.outcome == Finding::Outcome::needs_search);
   }
 };

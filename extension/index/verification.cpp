@@ -42,7 +42,8 @@ bool Verification::post_batch(const Source& source) {
     batch->add(to_search_.front().candidate, to_search_.front().graph);
     to_search_.pop_front();
   } else {
-    for (int weight = 0; weight < kBatchWeight && peek(source) && batch->has_room_for(upcoming_->graph); upcoming_.reset()) {
+    for (int weight = 0; weight < kBatchWeight && peek(source) && batch->has_room_for(upcoming_->graph);
+         upcoming_.reset()) {
       batch->add(upcoming_->candidate, upcoming_->graph);
       weight += upcoming_->candidate.screening.stage == 0 ? 1 : kRelaxationWeight;
     }
@@ -71,7 +72,8 @@ std::optional<Verification::Result> Verification::next(const Source& source) {
   while (true) {
     while (collected_ != nullptr && judged_ < collected_->count) {
       const int i = judged_++;
-      if (auto result = judge(collected_->candidates[i], collected_->findings[i], collected_->graph_at(i))) return result;
+      if (auto result = judge(collected_->candidates[i], collected_->findings[i], collected_->graph_at(i)))
+        return result;
     }
     collected_ = nullptr;
     while (post_batch(source)) {

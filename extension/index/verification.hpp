@@ -8,8 +8,8 @@
 
 namespace pg_ged {
 
-// C++ side. Takes a scan's candidates through screening, the executor's filter and the search. Those that match come
-// out in the order in which they went in.
+// C++ side. Takes a scan's candidates through screening, the executor's filter and the search. Those that match
+// come out in the order in which they went in.
 class Verification {
  public:
   struct Given {

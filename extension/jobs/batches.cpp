@@ -28,10 +28,6 @@ void take_measure(const JobArguments& arguments, ged::Measure measure, Submissio
   if (arguments.has("model")) job.freeze_model(arguments.text("model"));
 }
 
-std::string columns_of_pairs(const std::string& left_type, const std::string& right_type) {
-  return "left_id " + left_type + ", right_id " + right_type + ", distance double precision";
-}
-
 int64_t submit_join(const JobArguments& arguments) {
   const bool has_k = arguments.has("k");
   if (!has_k && !arguments.has("max_distance")) {
@@ -54,7 +50,7 @@ int64_t submit_join(const JobArguments& arguments) {
     }
   }
   settings.is_self_join = !arguments.has("right_query");
-  Submission::check_target(target);
+  job.check_target(arguments);
 
   // The engine breaks ties by position.
   const auto freeze = [&](Input input, const char* query, bool sorts) {
@@ -62,12 +58,12 @@ int64_t submit_join(const JobArguments& arguments) {
   };
   const std::string left_type = freeze(Input::left, "left_query", settings.is_self_join);
   const std::string right_type = settings.is_self_join ? left_type : freeze(Input::right, "right_query", has_k);
-  job.create_target(target, columns_of_pairs(left_type, right_type));
+  job.set_target(target, {left_type, right_type});
   return job.queue();
 }
 
-// For scoring the listed pairs, or all pairs, of one or two sets of graphs. Returns the target's columns.
-std::string freeze_sets(const JobArguments& arguments, Portal left_query, Submission& job) {
+// For scoring the listed pairs, or all pairs, of one or two sets of graphs. Returns the types of their ids.
+std::vector<std::string> freeze_sets(const JobArguments& arguments, Portal left_query, Submission& job) {
   const bool is_by_id = arguments.has("pairs");
   const bool has_one_set = !arguments.has("right_query");
   job.settings().pair_list = is_by_id ? ged::job::PairList::by_id : ged::job::PairList::all;
@@ -86,7 +82,7 @@ std::string freeze_sets(const JobArguments& arguments, Portal left_query, Submis
   const std::string right_type =
       has_one_set ? left_type : freeze(Input::right, open_query(arguments.text("right_query")), right);
   if (is_by_id) job.freeze_pairs_by_id(open_query(arguments.text("pairs")), left, has_one_set ? left : right);
-  return columns_of_pairs(left_type, right_type);
+  return {left_type, right_type};
 }
 
 int64_t submit_scoring(const JobArguments& arguments) {
@@ -103,12 +99,12 @@ int64_t submit_scoring(const JobArguments& arguments) {
                 .sharpness = {arguments.number("alpha", 1, ged::kMostAlphaOrBeta),
                               arguments.number("beta", 0, ged::kMostAlphaOrBeta)}},
                job);
-  Submission::check_target(target);
+  job.check_target(arguments);
 
   Portal query = open_query(arguments.text("query"));
   const bool gives_sets = arguments.has("pairs") || arguments.has("right_query") || query->tupDesc->natts == 2;
-  job.create_target(target, gives_sets ? freeze_sets(arguments, query, job)
-                                       : "id " + job.freeze_given_pairs(query) + ", distance double precision");
+  job.set_target(target,
+                 gives_sets ? freeze_sets(arguments, query, job) : std::vector{job.freeze_given_pairs(query)});
   return job.queue();
 }
 

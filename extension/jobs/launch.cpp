@@ -57,7 +57,7 @@ void start_worker_at_commit() {
 
 void nudge_queue() {
   if (TimestampDifferenceExceeds(last_start, GetCurrentTimestamp(), kRetryMilliseconds) && !RecoveryInProgress() &&
-      is_a_seat_free()) {
+      has_free_job_slot()) {
     start_worker(MyDatabaseId, false);
   }
 }

@@ -9,73 +9,74 @@ extern "C" {
 }
 
 // The lock manager has nothing that would do: an abort releases a session's ordinary locks, and a trigger on the
-// target can release its advisory ones. So the seats are a table in shared memory, which a crash empties.
+// target can release its advisory ones. So the slots are a table in shared memory, which a crash empties.
 namespace pg_ged {
 namespace {
 
 // Without preloading, the table must fit in the 100 kB of shared memory that the server keeps to spare.
 constexpr int kMostSeats = 512;
 
-struct Seat {
-  Oid database;  // InvalidOid if the seat is free
+struct JobSlot {
+  Oid database;  // InvalidOid if the slot is free
   Claim claim;
 };
 
-Seat* own_seat = nullptr;
+JobSlot* own_slot = nullptr;
 
-// Calls `use`, which must raise nothing, while no other process can reach the seats.
+// Calls `use`, which must raise nothing, while no other process can reach the slots.
 template <class Use>
-auto with_seats(Use use) {
-  static Seat* seats = nullptr;
+auto with_slots(Use use) {
+  static JobSlot* slots = nullptr;
   const size_t count = std::min(max_worker_processes, kMostSeats);
   LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
-  if (seats == nullptr) {
+  if (slots == nullptr) {
     bool exists = false;
-    seats =
-        static_cast<Seat*>(ShmemInitStruct("pg_ged job seats", std::max<size_t>(count, 1) * sizeof(Seat), &exists));
-    if (!exists) std::fill_n(seats, count, Seat{});
+    slots = static_cast<JobSlot*>(
+        ShmemInitStruct("pg_ged job slots", std::max<size_t>(count, 1) * sizeof(JobSlot), &exists));
+    if (!exists) std::fill_n(slots, count, JobSlot{});
   }
-  const auto result = use(std::span(seats, count));
+  const auto result = use(std::span(slots, count));
   LWLockRelease(AddinShmemInitLock);
   return result;
 }
 
-Seat* free_seat(std::span<Seat> seats) {
-  const auto found = std::ranges::find(seats, Oid{InvalidOid}, &Seat::database);
-  const bool has_room = found != seats.end() && std::ranges::count(seats, MyDatabaseId, &Seat::database) < max_jobs;
+JobSlot* free_slot(std::span<JobSlot> slots) {
+  const auto found = std::ranges::find(slots, Oid{InvalidOid}, &JobSlot::database);
+  const bool has_room =
+      found != slots.end() && std::ranges::count(slots, MyDatabaseId, &JobSlot::database) < max_jobs;
   return has_room ? &*found : nullptr;
 }
 
 }  // namespace
 
-bool take_seat() {
+bool acquire_job_slot() {
   static bool is_registered = false;
   if (!is_registered) before_shmem_exit([](int /*code*/, Datum /*argument*/) { release_job_locks(); }, 0);
   is_registered = true;
-  return with_seats([](std::span<Seat> seats) {
-    if (own_seat == nullptr) own_seat = free_seat(seats);
-    if (own_seat != nullptr) *own_seat = {MyDatabaseId, {}};
-    return own_seat != nullptr;
+  return with_slots([](std::span<JobSlot> slots) {
+    if (own_slot == nullptr) own_slot = free_slot(slots);
+    if (own_slot != nullptr) *own_slot = {MyDatabaseId, {}};
+    return own_slot != nullptr;
   });
 }
 
-bool is_a_seat_free() { return with_seats(free_seat) != nullptr; }
+bool has_free_job_slot() { return with_slots(free_slot) != nullptr; }
 
 void lock_claim(Claim claim) {
-  with_seats([&](std::span<Seat> /*seats*/) { return own_seat->claim = claim; });
+  with_slots([&](std::span<JobSlot> /*slots*/) { return own_slot->claim = claim; });
 }
 
 bool is_held(Claim claim) {
-  return with_seats([&](std::span<Seat> seats) {
-    return std::ranges::any_of(seats, [&](const Seat& seat) {
-      return seat.database == MyDatabaseId && seat.claim.job == claim.job && seat.claim.token == claim.token;
+  return with_slots([&](std::span<JobSlot> slots) {
+    return std::ranges::any_of(slots, [&](const JobSlot& slot) {
+      return slot.database == MyDatabaseId && slot.claim.job == claim.job && slot.claim.token == claim.token;
     });
   });
 }
 
 void release_job_locks() {
-  if (own_seat != nullptr)
-    with_seats([](std::span<Seat> /*seats*/) { return *std::exchange(own_seat, nullptr) = {}; });
+  if (own_slot != nullptr)
+    with_slots([](std::span<JobSlot> /*slots*/) { return *std::exchange(own_slot, nullptr) = {}; });
 }
 
 }  // namespace pg_ged

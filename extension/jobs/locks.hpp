@@ -11,15 +11,15 @@ struct Claim {
   int64_t token;
 };
 
-// A database has ged.max_jobs seats, and a worker needs one to run a job.
-bool take_seat();
-bool is_a_seat_free();
+// A database has ged.max_jobs slots, and a worker needs one to run a job.
+bool acquire_job_slot();
+bool has_free_job_slot();
 
-// For a worker that has a seat.
+// For a worker that has a slot.
 void lock_claim(Claim claim);
 bool is_held(Claim claim);
 
-// Gives up the seat and the claim.
+// Gives up the slot and the claim.
 void release_job_locks();
 
 }  // namespace pg_ged

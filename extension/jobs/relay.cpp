@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "extension/jobs/held_rows.hpp"
 #include "extension/jobs/relay.hpp"
 #include "extension/jobs/target.hpp"
 #include "extension/jobs/transaction.hpp"
@@ -29,6 +30,7 @@ class Relay {
   void run(Checkpoint checkpoint, bool is_last_start) {
     ged::job::Settings settings = ged::job::read_settings(job_.settings);
     has_two_ids_ = settings.target_has_two_ids();
+    if_exists_ = settings.if_exists;
     if (max_job_threads > 0) settings.threads = std::min(settings.threads, max_job_threads);
     const json start{{"protocol", ged::job::kProtocolVersion},
                      {"settings", write_settings(settings)},
@@ -75,15 +77,8 @@ class Relay {
   bool commit(const Message& message) {
     const bool is_last = message.type == MessageType::done;
     const TimestampTz begun = GetCurrentTimestamp();
-    const int64_t added = call_server([&] {
-      if (!is_last)
-        set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_LOCAL, true, 0,
-                          false);
-      if (message.payload.empty()) return int64_t{0};
-      if (!is_last) return append_to_target(job_.target, message.payload, has_two_ids_);
-      store_model(job_.model_name, job_.submitter, message.payload);
-      return int64_t{0};
-    });
+    if (is_last) finish(message.payload);
+    const int64_t added = is_last ? 0 : write(message.payload);
     const double seconds = static_cast<double>(GetCurrentTimestamp() - begun) / USECS_PER_SEC;
     const std::string cpu_reason = json::parse(message.text).at("cpu_reason");
     if (std::exchange(cpu_reason_, cpu_reason) != cpu_reason) record_cpu_reason(job_.claim, cpu_reason);
@@ -92,9 +87,25 @@ class Relay {
     return true;
   }
 
+  int64_t write(std::string_view rows) {
+    call_server([] {
+      set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_LOCAL, true, 0, false);
+    });
+    if (rows.empty()) return 0;
+    if (if_exists_ != ged::job::IfExists::error) return hold_rows(job_.claim.job, rows);
+    return call_server([&] { return append_to_target(job_.target, rows, has_two_ids_); });
+  }
+
+  void finish(std::string_view model) {
+    if (!model.empty()) call_server([&] { store_model(job_.model_name, job_.submitter, model); });
+    if (if_exists_ != ged::job::IfExists::error)
+      release_rows(job_, if_exists_ == ged::job::IfExists::replace, has_two_ids_);
+  }
+
   const ClaimedJob& job_;
   ChildProcess& engine_;
   bool has_two_ids_ = false;
+  ged::job::IfExists if_exists_{};
   std::optional<std::string> cpu_reason_;  // as last recorded by this run
 };
 

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "extension/jobs/launch.hpp"
 #include "extension/jobs/replication.hpp"
+#include "extension/jobs/target.hpp"
 #include "extension/models/store.hpp"
 #include "extension/server/conversions.hpp"
 #include "extension/server/own_tables.hpp"
@@ -14,31 +15,6 @@ constexpr int kMostJobThreads = 1024;
 
 [[noreturn]] void refuse_argument(const std::string& message, const std::string& hint = "") {
   throw ged::Error(ged::ErrorKind::bad_argument, message, hint);
-}
-
-// Fails if the name is taken, so no data is ever overwritten.
-RangeVar* name_new_table(std::string_view name) {
-  RangeVar* table = makeRangeVarFromNameList(textToQualifiedNameList(DatumGetTextPP(varlena_of(name))));
-  const Oid schema = RangeVarGetCreationNamespace(table);
-  if (isAnyTempNamespace(schema)) {
-    ereport(ERROR, errcode(ERRCODE_INVALID_TABLE_DEFINITION),
-            errmsg("a job's target cannot be a temporary table, which its worker could not see"));
-  }
-  if (get_relname_relid(table->relname, schema) != InvalidOid) {
-    ereport(ERROR, errcode(ERRCODE_DUPLICATE_TABLE), errmsg("target \"%s\" already exists", table->relname),
-            errhint("A job creates its target. Drop the table, or choose another name."));
-  }
-  table->schemaname = get_namespace_name(schema);
-  return table;
-}
-
-Oid create_table(std::string_view name, const char* columns) {
-  const RangeVar* table = name_new_table(name);
-  const char* qualified = quote_qualified_identifier(table->schemaname, table->relname);
-  SPI_connect();
-  SPI_execute(psprintf("CREATE TABLE %s (%s)", qualified, columns), false, 0);
-  SPI_finish();
-  return RangeVarGetRelid(table, NoLock, false);
 }
 
 }  // namespace
@@ -137,14 +113,35 @@ void Submission::freeze_model(std::string_view name) {
   settings_.has_model = true;
 }
 
-void Submission::check_target(std::string_view name) {
-  call_server([&] { name_new_table(name); });
+void Submission::check_target(const JobArguments& arguments) {
+  if (arguments.declares("if_exists")) settings_.if_exists = ged::job::if_exists_named(arguments.text("if_exists"));
+  call_server([&, name = arguments.text("target")] { find_target(name, settings_.if_exists); });
 }
 
-void Submission::create_target(std::string_view name, const std::string& columns) {
-  const Oid target = call_server([&] { return create_table(name, columns.c_str()); });
+void Submission::set_target(std::string_view name, const std::vector<std::string>& id_types) {
+  const std::vector<std::string> ids =
+      id_types.size() == 1 ? std::vector<std::string>{"id"} : std::vector<std::string>{"left_id", "right_id"};
+  std::string columns;
+  std::string names;
+  std::string values;
+  for (size_t i = 0; i < ids.size(); ++i) {
+    columns += ids[i] + " " + id_types[i] + ", ";
+    names += ids[i] + ", ";
+    values += "NULL::" + id_types[i] + ", ";
+  }
+  columns += "distance double precision";
+  names += "distance";
+  values += "NULL::double precision";
+
+  Oid target = call_server([&] { return find_target(name, settings_.if_exists); });
+  const bool is_new = target == InvalidOid;
+  if (is_new) {
+    target = call_server([&] { return create_target_table(name, columns.c_str()); });
+  } else {
+    call_server([&] { check_existing_target(target, names.c_str(), values.c_str(), settings_.if_exists); });
+  }
   run_as_owner("UPDATE @.ged_job_queue SET target = $2::oid WHERE id = $1", {job_, int64_t{target}});
-  announce_target(job_, target);
+  if (is_new) announce_target(job_, target);
 }
 
 void Submission::reserve_model_name(std::string_view name) {

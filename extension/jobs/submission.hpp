@@ -45,10 +45,10 @@ class Submission {
   // A copy of the model, so that replacing it does not change a job half-way.
   void freeze_model(std::string_view name);
 
-  // Refuses a name that is taken, before the time to freeze the input is spent.
-  static void check_target(std::string_view name);
+  // Takes the arguments `target` and `if_exists`, and refuses them before the time to freeze the input is spent.
+  void check_target(const JobArguments& arguments);
   // A job has one of these two results.
-  void create_target(std::string_view name, const std::string& columns);
+  void set_target(std::string_view name, const std::vector<std::string>& id_types);
   void reserve_model_name(std::string_view name);
 
   // The job starts when the transaction commits. Returns its id.

@@ -90,15 +90,15 @@ bool serve_one_job() {
   if (std::exchange(ConfigReloadPending, 0) != 0) call_server([] { ProcessConfigFile(PGC_SIGHUP); });
   // Here and not after the job, where a late cancellation could skip it.
   forget_job();
-  bool is_seated = false;
+  bool has_slot = false;
   const std::optional<ClaimedJob> job = in_transaction([&] {
-    is_seated = has_job_queue() && call_server(take_seat);
-    return is_seated ? claim_next_job() : std::nullopt;
+    has_slot = has_job_queue() && call_server(acquire_job_slot);
+    return has_slot ? claim_next_job() : std::nullopt;
   });
   if (job) run_job(*job);
   call_server(release_job_locks);
-  // A job that came just now may have sent its own worker away for want of this seat.
-  return job || (is_seated && in_transaction(has_runnable_job));
+  // A job that came just now may have sent its own worker away for want of this slot.
+  return job || (has_slot && in_transaction(has_runnable_job));
 }
 
 void serve_queue(bool resumes) {

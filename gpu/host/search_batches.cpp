@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/bound/schedules.hpp"
 #include "core/search/solver.hpp"
 #include "gpu/host/batches.hpp"
 #include "gpu/host/graph_packer.hpp"
@@ -25,11 +24,12 @@ bool suits_beam(const Graph& graph) {
   return 2 * graph.edge_count() <= 3 * graph.node_count() && graph.max_degree <= 8;
 }
 
-// The least that stays ahead of ged_approx at every size. The CPU is nearly exact on the small pairs, and large
-// ones go wrong in more places at once.
-constexpr int rounds_for(int rows) { return std::clamp(rows * rows / 300, rows <= 20 ? 4 : 3, kMostRounds - 1); }
+// The least that keeps level with ged_approx on molecules under unit costs. Large pairs go wrong in more places at
+// once.
+constexpr int rounds_for(int rows) { return std::clamp(rows * rows / 110, 8, kMostRounds - 1); }
 constexpr int kMostQuickRows = 36;
-constexpr Schedule kQuickDive{8, 150, 820, 810, 842, 214, 2900, 25, 0, 0};
+// A random search found this for the tightest bound in so many sweeps.
+constexpr Schedule kThoroughRoot{48, 542, 944, 850, 860, 324, 1251, 26, 496, 81};
 
 class SearchBatches {
  public:
@@ -123,14 +123,15 @@ class SearchBatches {
       tasks.in(stream.staging())[i] = pack(batch.members[i], words.in(stream.staging()), first_word);
     }
     stream.upload(words.end());
-    workplace_.launch({Kernel::search,
-                       count,
-                       {batch.team_bytes, groups_[batch.group].threads},
-                       words,
-                       costs_.tables(),
-                       {tasks, results, kQuickRoot, kThoroughRoot, kQuickDive, kQuickBranch},
-                       {}},
-                      batch.group, stream);
+    workplace_.launch(
+        {Kernel::search,
+         count,
+         {batch.team_bytes, groups_[batch.group].threads},
+         words,
+         costs_.tables(),
+         {tasks, results, kTuning.quick.root, kThoroughRoot, kTuning.quick.branch, kTuning.proof.branch},
+         {}},
+        batch.group, stream);
     stream.download(results.offset, results.end() - results.offset);
   }
 

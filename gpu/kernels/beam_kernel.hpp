@@ -6,11 +6,11 @@
 namespace ged::gpu {
 
 // The children that one thread may put forward at a level.
-inline constexpr int kBrood = 4;
+inline constexpr int kChildrenPerThread = 4;
 inline constexpr int kLossBins = 256;
 inline constexpr int kMergeSlots = 1024;
 
-// Shares its place with the descent's passing half. Two generations of partial mappings follow it.
+// Shares its place with the descent's scratch memory. Two generations of partial mappings follow it.
 template <class Team>
 struct alignas(16) BeamMemory {
   template <class T, int Count>
@@ -19,8 +19,8 @@ struct alignas(16) BeamMemory {
   Array<int, kBeamWidth> loss;
   Array<uint32_t, kBeamWidth> hash;
 
-  Array<int, kBrood * kBeamWidth> child;  // [rank][thread]: loss << 8 | column
-  Array<uint32_t, kBrood * kBeamWidth> child_hash;
+  Array<int, kChildrenPerThread * kBeamWidth> child;  // [rank][thread]: loss << 8 | column
+  Array<uint32_t, kChildrenPerThread * kBeamWidth> child_hash;
   Array<int, kMergeSlots> merge_slots;
   Array<int, kLossBins> bins;
   Array<uint16_t, kBeamWidth> chosen;
@@ -69,12 +69,12 @@ class TeamBeam {
       // While the beam is narrow, several threads share a state.
       split_ = 0;
       while (split_ < 5 && count_ << (split_ + 1) <= kBeamWidth / 2) ++split_;
-      team_.each(count_ << split_, [&](int thread) { breed(thread); });
+      team_.each(count_ << split_, [&](int thread) { expand(thread); });
       team_.each(kLossBins, [&](int bin) { memory_.bins[bin] = 0; });
       team_.sync();
       base_loss_ = memory_.least_loss[level_];
       team_.each(count_ << split_, [&](int thread) { merge(thread); });
-      survey(level_ + 1);
+      score_row(level_ + 1);
       team_.sync();
       count_ = select();
       team_.each(count_, [&](int state) { grow(state); });
@@ -94,12 +94,12 @@ class TeamBeam {
   static constexpr int kMostMerit = (1 << 14) - 1;
 
   // A thread's best children in order, each as loss << 8 | column.
-  struct Brood {
-    int children[kBrood];
+  struct BestChildren {
+    int children[kChildrenPerThread];
 
     GED_KERNEL void admit(int child) {
       GED_UNROLL
-      for (int i = 0; i < kBrood; ++i) {
+      for (int i = 0; i < kChildrenPerThread; ++i) {
         const int known = children[i];
         children[i] = lesser(known, child);
         child = known == child ? kNoChild : greater(known, child);
@@ -113,7 +113,7 @@ class TeamBeam {
   GED_KERNEL static uint32_t column_key(int column) { return scrambled(column); }
   GED_KERNEL static uint32_t row_key(int row) { return scrambled(kMostNodes + row) | 1; }
   GED_KERNEL static int merge_slot(uint32_t hash) { return static_cast<int>(hash * 0x9e3779b1U >> 22); }
-  static_assert(kMergeSlots == 1 << 10 && kBrood * kBeamWidth <= 1 << 10);
+  static_assert(kMergeSlots == 1 << 10 && kChildrenPerThread * kBeamWidth <= 1 << 10);
 
   GED_KERNEL void start() {
     team_.each(kMergeSlots, [&](int slot) { memory_.merge_slots[slot] = 0; });
@@ -137,14 +137,14 @@ class TeamBeam {
       memory_.least_cut = INT32_MAX;
       memory_.best_finalist = -1;
     });
-    survey(0);
+    score_row(0);
     team_.sync();
     sort_openings(0);
     team_.sync();
   }
 
   // The parts of a child's loss that are the same for every parent.
-  GED_KERNEL void survey(int level) const {
+  GED_KERNEL void score_row(int level) const {
     if (level == pair_.rows) return;
     const int row = order_.row_at[level];
     team_.each(pair_.columns + pair_.rows, [&](int at) {
@@ -220,7 +220,7 @@ class TeamBeam {
   // Children that match an edge to a mapped row. Adds what that row gives up to `loss`, whichever column this one
   // takes, and takes it out of the hash if this row is its last neighbour.
   GED_KERNEL void follow_edges(const PartialMapping<Team>& state, int row, bool stays_open, int share, int& loss,
-                               uint32_t& hash, Brood& brood) const {
+                               uint32_t& hash, BestChildren& best) const {
     const PackedNode node = pair_.row(row);
     GED_NO_UNROLL
     for (int j = node.first_arc(); j < node.end_arc(); ++j) {
@@ -236,27 +236,27 @@ class TeamBeam {
         const int column = pair_.column_arc(s).to();
         if (closes && state.is_free(column)) loss += pair_.slot_price(arc.to(), s);
         if ((s & ((1 << split_) - 1)) != share || !is_available(state, column)) continue;
-        brood.admit(child_at(state, row, stays_open, column));
+        best.admit(child_at(state, row, stays_open, column));
       }
     }
   }
 
   // Children that match no edge yet. Returns the least loss of those that were not looked at.
   GED_KERNEL int open_elsewhere(const PartialMapping<Team>& state, int row, int share, int room,
-                                Brood& brood) const {
+                                BestChildren& best) const {
     int tries = kOpeningTries;
     GED_NO_UNROLL
     for (int rank = share; rank < pair_.columns; rank += 1 << split_) {
       const int opening = memory_.sorted_opening[rank];
-      if (tries == 0 || opening >> 8 > room || opening > brood.children[kBrood - 1]) return opening >> 8;
+      if (tries == 0 || opening >> 8 > room || opening > best.children[kChildrenPerThread - 1]) return opening >> 8;
       if (!is_available(state, opening & 0xff)) continue;
-      brood.admit(child_at(state, row, true, opening & 0xff));
+      best.admit(child_at(state, row, true, opening & 0xff));
       --tries;
     }
     return kFarthest;
   }
 
-  GED_KERNEL void breed(int thread) const {
+  GED_KERNEL void expand(int thread) const {
     const int parent = thread >> split_;
     const int share = thread - (parent << split_);
     const int row = order_.row_at[level_];
@@ -264,25 +264,25 @@ class TeamBeam {
     const PartialMapping<Team> state = mapping(level_, parent);
     int loss = memory_.loss[parent];
     uint32_t hash = memory_.hash[parent];
-    Brood brood;
+    BestChildren best;
     GED_UNROLL
-    for (int i = 0; i < kBrood; ++i) brood.children[i] = kNoChild;
-    if (share == 0) brood.admit(memory_.deferral_loss[row] * 256 + kNoNode);
-    follow_edges(state, row, stays_open, share, loss, hash, brood);
+    for (int i = 0; i < kChildrenPerThread; ++i) best.children[i] = kNoChild;
+    if (share == 0) best.admit(memory_.deferral_loss[row] * 256 + kNoNode);
+    follow_edges(state, row, stays_open, share, loss, hash, best);
     const int room = most_loss_ - loss;
-    const int unseen = stays_open ? open_elsewhere(state, row, share, room, brood) : kFarthest;
-    const int cut = lesser(unseen, brood.children[kBrood - 1] >> 8);
+    const int unseen = stays_open ? open_elsewhere(state, row, share, room, best) : kFarthest;
+    const int cut = lesser(unseen, best.children[kChildrenPerThread - 1] >> 8);
     if (cut <= room) Team::lower(memory_.least_cut, loss + cut);
-    if (brood.children[0] >> 8 <= room) Team::lower(memory_.least_loss[level_], loss + (brood.children[0] >> 8));
+    if (best.children[0] >> 8 <= room) Team::lower(memory_.least_loss[level_], loss + (best.children[0] >> 8));
 
     const uint32_t factor = stays_open ? row_key(row) + 1 : 1;
-    const uint32_t deferral_key = scrambled(2 * kMostNodes + pair_.row(row).label() + 256 * hope_of(row));
+    const uint32_t deferral_key = scrambled(2 * kMostNodes + pair_.row(row).label() + 256 * deferred_gain_of(row));
     GED_UNROLL
-    for (int i = 0; i < kBrood; ++i) {
+    for (int i = 0; i < kChildrenPerThread; ++i) {
       const int at = i * kBeamWidth + thread;
-      const int column = brood.children[i] & 0xff;
-      const bool lives = brood.children[i] >> 8 <= room && brood.children[i] >> 8 < kFarthest / 2;
-      const int child = lives ? brood.children[i] + loss * 256 : kNoChild;
+      const int column = best.children[i] & 0xff;
+      const bool lives = best.children[i] >> 8 <= room && best.children[i] >> 8 < kFarthest / 2;
+      const int child = lives ? best.children[i] + loss * 256 : kNoChild;
       memory_.child[at] = child;
       if (!lives) continue;
       const uint32_t child_hash = hash + (column == kNoNode ? deferral_key : column_key(column) * factor);
@@ -293,8 +293,8 @@ class TeamBeam {
     }
   }
 
-  // What a deferred row is hoped to gain.
-  GED_KERNEL int hope_of(int row) const {
+  // The most that a deferred row can gain.
+  GED_KERNEL int deferred_gain_of(int row) const {
     return pair_.memory.certified_row_price[row] - memory_.deferral_loss[row];
   }
 
@@ -308,7 +308,7 @@ class TeamBeam {
   // stays, and may be merged at a later level.
   GED_KERNEL void merge(int thread) const {
     GED_UNROLL
-    for (int i = 0; i < kBrood; ++i) {
+    for (int i = 0; i < kChildrenPerThread; ++i) {
       const int at = i * kBeamWidth + thread;
       const int child = memory_.child[at];
       if (child == kNoChild) return;
@@ -344,12 +344,12 @@ class TeamBeam {
         [&](int thread) {
           int sum = 0;
           GED_UNROLL
-          for (int i = 0; i < kBrood; ++i) sum += weight(i * kBeamWidth + thread);
+          for (int i = 0; i < kChildrenPerThread; ++i) sum += weight(i * kBeamWidth + thread);
           return sum;
         },
         [&](int thread, int before, int /*sum*/) {
           GED_UNROLL
-          for (int i = 0; i < kBrood; ++i) {
+          for (int i = 0; i < kChildrenPerThread; ++i) {
             const int own = weight(i * kBeamWidth + thread);
             if (own == 1 || (own > 1 && before >> 16 < room)) {
               memory_.chosen[(before & 0xffff) + lesser(before >> 16, room)] = i * kBeamWidth + thread;

@@ -9,7 +9,7 @@ namespace ged::gpu {
 template <class Team>
 class Descent {
  public:
-  // The half that is needed only during a descent goes at `offset`.
+  // Its scratch memory goes at `offset`.
   GED_KERNEL Descent(const Team& team, const SharedPair<Team>& pair, int offset)
       : team_(team),
         pair_(pair),
@@ -148,12 +148,33 @@ class Descent {
     return clamped(price, 0, kGainCeiling);
   }
 
+  // As on the CPU: rows compete for a label that the columns are short of, until its price is what relabelling
+  // loses.
+  GED_KERNEL int shortage_price(int column) const {
+    int best = kRuledOut;
+    int second_best = kRuledOut;
+    int shortage = 0;
+    GED_NO_UNROLL
+    for (int row = 0; row < pair_.rows; ++row) {
+      const int gain = pair_.node_gain(row, column);
+      if (gain != best) second_best = greater(second_best, lesser(gain, best));
+      shortage = gain > best ? 1 : shortage + static_cast<int>(gain == best);
+      best = greater(best, gain);
+    }
+    GED_NO_UNROLL
+    for (int other = 0; other < pair_.columns; ++other)
+      shortage -= static_cast<int>(pair_.column(other).label() == pair_.column(column).label());
+    return second_best == kRuledOut
+               ? 0
+               : greater(0, best - greater(0, second_best)) * clamped(4 + 3 * shortage, 0, 8) / 8;
+  }
+
   GED_KERNEL void reset(const Schedule& schedule) const {
     const int arc_price = part(pair_.price_cap, schedule.first_arc_price);
     const int slot_price = part(pair_.price_cap, schedule.first_slot_price);
     const int arc_prices = pair_.row_arcs * pair_.columns;
     team_.each(pair_.prices(), [&](int at) { pair_.edge_prices[at] = at < arc_prices ? arc_price : slot_price; });
-    team_.each(pair_.columns, [&](int column) { memory_.column_price[column] = 0; });
+    team_.each(pair_.columns, [&](int column) { memory_.column_price[column] = shortage_price(column); });
     pair_.each_cell(pair_.rows, [&](int row, int column) {
       const int gain = pair_.node_gain(row, column);
       pair_.gain(row, column) = gain;

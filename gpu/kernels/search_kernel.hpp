@@ -15,16 +15,16 @@ struct alignas(16) DiveMemory {
 // Where the parts of a search lie in shared memory.
 struct SearchLayout {
   static constexpr int kDive = sizeof(PairMemory<AnyTeam>);
-  // The descent's passing half and the beam take turns here.
-  static constexpr int kPassing = kDive + sizeof(DiveMemory<AnyTeam>);
-  int lasting;
+  // The descent's scratch memory and the beam take turns here.
+  static constexpr int kScratch = kDive + sizeof(DiveMemory<AnyTeam>);
+  int prices;
   int orders;
   int end;
 
   GED_ANYWHERE explicit SearchLayout(const SearchTask& task) {
     const PairShape shape(task.pair);
-    lasting = kPassing + greater(shape.half_bytes(), beam_bytes(shape.columns));
-    orders = lasting + shape.half_bytes();
+    prices = kScratch + greater(shape.half_bytes(), beam_bytes(shape.columns));
+    orders = prices + shape.half_bytes();
     end = orders + order_bytes(shape.rows, task.rounds);
   }
 };
@@ -40,7 +40,7 @@ class TeamSearch {
         device_(device),
         task_(launch.search.tasks.in(team, device)[team.index()]),
         layout_(task_),
-        pair_(team, task_.pair, layout_.lasting),
+        pair_(team, task_.pair, layout_.prices),
         dive_(*reinterpret_cast<DiveMemory<Team>*>(team.shared() + SearchLayout::kDive)) {}
 
   GED_KERNEL void run() {
@@ -70,7 +70,7 @@ class TeamSearch {
 
  private:
   // Not a member: an object that refers to itself would be kept in memory instead of registers.
-  GED_KERNEL Descent<Team> descent() const { return {team_, pair_, SearchLayout::kPassing}; }
+  GED_KERNEL Descent<Team> descent() const { return {team_, pair_, SearchLayout::kScratch}; }
 
   GED_KERNEL SearchResult& result() const { return launch_.search.results.in(team_, device_)[team_.index()]; }
 
@@ -147,9 +147,9 @@ class TeamSearch {
 
   // Returns whether nothing better is left among this round's pairs.
   GED_KERNEL bool run_beam(const RowOrder<Team>& order, int bound) {
-    const int passing_bytes = layout_.lasting - SearchLayout::kPassing;
-    team_.reuse(SearchLayout::kPassing, passing_bytes);
-    TeamBeam<Team> beam(team_, pair_, order, dive_.lower_twin, SearchLayout::kPassing, bound - gain_wanted());
+    const int scratch_bytes = layout_.prices - SearchLayout::kScratch;
+    team_.reuse(SearchLayout::kScratch, scratch_bytes);
+    TeamBeam<Team> beam(team_, pair_, order, dive_.lower_twin, SearchLayout::kScratch, bound - gain_wanted());
     const BeamOutcome outcome = beam.run();
     if (outcome.gain > best_gain_) {
       best_gain_ = outcome.gain;
@@ -159,7 +159,7 @@ class TeamSearch {
       });
     }
     team_.sync();
-    team_.reuse(SearchLayout::kPassing, passing_bytes);
+    team_.reuse(SearchLayout::kScratch, scratch_bytes);
     return outcome.least_cut > bound - gain_wanted() || bound < gain_wanted();
   }
 

@@ -43,6 +43,8 @@ def argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("files", nargs="+", type=Path, metavar="file", help="plain, .gz, .xz or .bz2; - is standard input")
     parser.add_argument("--help", action="help", help="show this text")
     parser.add_argument("--append", action="store_true", help="add to a table that exists")
+    parser.add_argument("--key", help="add only records whose KEY is not in the table yet: name, structure, or a column's title")
+    parser.add_argument("--update", action="store_true", help="with --key: update the rows that have the key, if they differ")
     parser.add_argument("--max-rejects", type=at_least(0), metavar="N", help="load nothing if more are rejected")
     parser.add_argument("-j", "--jobs", type=at_least(1), default=4, metavar="N", help="connections that parse (default: 4)")
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
@@ -74,7 +76,10 @@ def argument_parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
-    options = argument_parser().parse_intermixed_args()
+    parser = argument_parser()
+    options = parser.parse_intermixed_args()
+    if options.key == "" or options.update and options.key is None:
+        parser.error("--update needs --key" if options.key is None else "--key must not be empty")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

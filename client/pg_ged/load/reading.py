@@ -20,6 +20,7 @@ from .formats import ATTRIBUTE_OPTIONS, FORMATS, TABLE_OPTIONS, TUDATASET_OPTION
 from .pieces import Piece
 
 Connection = psycopg.Connection[tuple[Any, ...]]
+MOST_TITLE_LINES = 100
 
 
 @dataclass
@@ -66,19 +67,39 @@ class Reader:
     def names_by_item(self, form: Format) -> bool:
         return form is FORMATS["sdf"] and self.options.name_column is not None
 
+    def rows_of(self, piece: Piece, text: str) -> list[tuple[Any, ...]]:
+        values = {**vars(self.options), **piece.companions, "text": text, "name": Path(piece.source.shown).stem}
+        return self.connection.execute(self.query(FORMATS[piece.source.format], piece.companions), values, binary=True).fetchall()
+
+    def is_header(self, piece: Piece, line: str) -> bool:
+        """By itself, a header gives no record, or an error about its titles. Any other line gives one record."""
+        try:
+            return not self.rows_of(piece, line)
+        except psycopg.DataError:
+            return True
+
+    def check_no_title(self, piece: Piece, records: list[Record]) -> None:
+        """Lines above a header hide it, and the columns would lose their names."""
+        for record in itertools.takewhile(lambda record: record.graph is None, records[:MOST_TITLE_LINES]):
+            line = piece.text.split("\n")[record.line - piece.first_line]
+            if self.options.smiles_column is None and self.is_header(piece, line):
+                raise Refusal(f"{piece.source.shown}: the header seems to be line {record.line}: pass --skip {record.line - 1}")
+
     def read(self, piece: Piece) -> list[Record]:
         form, name = FORMATS[piece.source.format], Path(piece.source.shown).stem
-        values = {**vars(self.options), **piece.companions, "text": piece.header + piece.text, "name": name}
         self.notices = []
         try:
-            rows = self.connection.execute(self.query(form, piece.companions), values, binary=True).fetchall()
+            rows = self.rows_of(piece, piece.header + piece.text)
         except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, psycopg.errors.StatementTooComplex) as error:
             if form.can_cut:
                 raise Refusal(f"{piece.source.shown}: {message_of(error)}") from None
             return [Record(1, name, b"", None, message_of(error))]
-        piece.notices = [] if self.names_by_item(form) else self.notices
+        piece.notices = [] if self.names_by_item(form) else list(self.notices)
         repeated = 1 if piece.header else 0
-        return [Record(line - repeated + piece.first_line - 1, *rest) for line, *rest in rows if line > repeated]
+        records = [Record(line - repeated + piece.first_line - 1, *rest) for line, *rest in rows if line > repeated]
+        if form.has_header and not piece.header:
+            self.check_no_title(piece, records)
+        return records
 
 
 def read_in_order(readers: list[Reader], pieces: Iterable[Piece]) -> Generator[tuple[Piece, list[Record]], None, None]:

@@ -16,12 +16,17 @@ class Tally:
     is_quiet: bool
     loaded: int = 0
     rejected: int = 0
+    merged: str = ""
     started: float = field(default_factory=time.monotonic)
     last_shown: float = field(default_factory=time.monotonic)
     remarked_on: set[Source | str] = field(default_factory=set)
 
     def __str__(self) -> str:
-        return f"{self.loaded:,} loaded, {self.rejected:,} rejected, in {time.monotonic() - self.started:.1f} s"
+        return f"{self.loaded:,} loaded, {self.merged}{self.rejected:,} rejected, in {time.monotonic() - self.started:.1f} s"
+
+    def note_merge(self, added: int, updated: int) -> None:
+        self.merged = f"{updated:,} updated, {max(0, self.loaded - added - updated):,} skipped, "
+        self.loaded = added
 
     def erase_progress(self) -> None:
         if sys.stderr.isatty():

@@ -1,0 +1,123 @@
+"""A value of the graph type, and the ways to and from NetworkX and RDKit. Neither is imported until it is needed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .server import server_of
+
+
+def is_from(value: object, library: str) -> bool:
+    return any(kind.__module__.partition(".")[0] == library for kind in type(value).__mro__)
+
+
+def plain_value(value: Any) -> Any:
+    """JSON's fallback, for NumPy's numbers and arrays."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a graph cannot hold a value of type {type(value).__name__}: {value!r}")
+    return value.tolist()
+
+
+def hashable(name: Any) -> Any:
+    return tuple(map(hashable, name)) if isinstance(name, list) else name
+
+
+def keys_for_server(attributes: Mapping[Any, Any], label: str | None, reserved: tuple[str, ...]) -> dict[str, Any]:
+    """As the readers of files do, this adds an underscore to a key that node-link JSON needs for itself."""
+    return {"label" if key == label else f"{key}_" if key in reserved else str(key): value for key, value in attributes.items()}
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Holds a graph as the server reads it: JSON, which is also what the server returns, or a SMILES.
+
+    Two are equal if their texts are. To compare structures, use graph_hash or a distance in SQL.
+    """
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    @staticmethod
+    def of(value: Any) -> Graph:
+        """From a SMILES or JSON text, the same JSON as a dict, a NetworkX graph or an RDKit molecule."""
+        if isinstance(value, Graph):
+            return value
+        if isinstance(value, str):
+            return Graph(value)
+        if is_from(value, "networkx"):
+            return Graph.from_networkx(value)
+        if is_from(value, "rdkit"):
+            return Graph.from_rdkit(value)
+        if isinstance(value, Mapping):
+            return Graph(json.dumps(dict(value), default=plain_value, allow_nan=False))
+        raise TypeError(f"cannot make a graph of a {type(value).__name__}")
+
+    @staticmethod
+    def from_networkx(graph: Any, node_label: str | None = "label", edge_label: str | None = "label") -> Graph:
+        """The two attributes become the labels, and with None there are none. Nodes become names."""
+        for name, label, elements in (("node", node_label, graph.nodes(data=True)), ("edge", edge_label, graph.edges(data=True))):
+            if label not in (None, "label") and len(elements) and not any(label in element[-1] for element in elements):
+                raise ValueError(f"no {name} has the attribute {label!r}")
+        unlabelled_node = {"label": ""} if node_label is None else {}
+        unlabelled_edge = {"label": ""} if edge_label is None else {}
+        return Graph.of({
+            "directed": graph.is_directed(),
+            "multigraph": graph.is_multigraph(),
+            "graph": graph.graph,
+            "nodes": [
+                {"id": node, **unlabelled_node, **keys_for_server(data, node_label, ("id", "label"))}
+                for node, data in graph.nodes(data=True)
+            ],
+            "links": [
+                {"source": u, "target": v, **unlabelled_edge, **keys_for_server(data, edge_label, ("source", "target", "label"))}
+                for u, v, data in graph.edges(data=True)
+            ],
+        })
+
+    @staticmethod
+    def from_rdkit(molecule: Any) -> Graph:
+        """As a SMILES, so the nodes are numbered in its order, and not always in the molecule's."""
+        from rdkit import Chem
+
+        if molecule is None:
+            raise ValueError("the molecule is None, which is how RDKit says that it could not read one")
+        options = Chem.SmilesWriteParams()
+        options.canonical = False
+        fields = Chem.CXSmilesFields
+        return Graph(Chem.MolToCXSmiles(molecule, options, fields.CX_ENHANCEDSTEREO | fields.CX_RADICALS))
+
+    def to_networkx(self, node_label: str = "label", edge_label: str = "label") -> Any:
+        """A Graph or DiGraph, with the labels in these two attributes. Nodes are the names, or else the numbers."""
+        import networkx
+
+        data = json.loads(self.text) if self.text.lstrip().startswith("{") else {"links": None}
+        if "links" in data:
+            raise ValueError("only a graph that the server has returned can be converted: SELECT %s::graph gives one")
+        graph = networkx.DiGraph() if data.get("directed") else networkx.Graph()
+        graph.graph.update(data.get("graph", {}))
+        names = [hashable(name) for name in data.get("names", range(len(data["nodes"])))]
+        for name, node in zip(names, data["nodes"]):
+            attributes = dict(node) if isinstance(node, dict) else {"label": node}
+            label = attributes.pop("label", "")
+            graph.add_nodes_from([(name, {**attributes, node_label: label})])
+        for source, target, *rest in data.get("edges", []):
+            label = next((item for item in rest if isinstance(item, str)), "")
+            attributes = next((item for item in rest if isinstance(item, dict)), {})
+            graph.add_edges_from([(names[source], names[target], {**attributes, edge_label: label})])
+        return graph
+
+    def to_rdkit(self, connection: Any) -> Any:
+        """The server writes the molecule as a SMILES, with its stereo, and raises an error for any other graph."""
+        from rdkit import Chem
+
+        with server_of(connection) as server:
+            [(smiles,)] = server.rows("SELECT {ged}.graph_to_smiles(%s::text::{ged}.graph)", self.text)
+        molecule = Chem.MolFromSmiles(smiles)
+        if molecule is None:
+            raise ValueError(f"RDKit does not accept the molecule {smiles}")
+        return molecule

@@ -1,0 +1,108 @@
+import asyncio
+import subprocess
+import sys
+
+import psycopg
+import pytest
+from psycopg.rows import dict_row
+
+import pg_ged
+from pg_ged import Graph
+from pg_ged.psycopg import register_graph, register_graph_async
+
+SCORE = "SELECT ged_score($$SELECT i, 'CCO'::graph, 'CCN'::graph FROM generate_series(1, 500) i$$, 'scores', if_exists => 'append')"
+
+
+def value(db, query, *parameters):
+    return db.execute(query, parameters).fetchone()[0]
+
+
+def test_graphs_nulls_arrays_and_copy(db):
+    ethanol = value(db, "SELECT %s", Graph("CCO"))
+    assert isinstance(ethanol, Graph) and value(db, "SELECT %s = 'CCO'", ethanol)
+    assert value(db, "SELECT %s", [ethanol, None, Graph("CCO")]) == [ethanol, None, ethanol]
+    db.execute("CREATE TABLE compounds (g graph)")
+    with db.cursor().copy("COPY compounds FROM STDIN") as copy:
+        copy.write_row([Graph.of({"nodes": ["a\tb\\é'"]})])
+    assert value(db, "SELECT label FROM compounds, graph_nodes(g)") == "a\tb\\é'"
+
+
+def test_async(db):
+    async def ask():
+        async with await psycopg.AsyncConnection.connect() as connection:
+            await register_graph_async(connection)
+            return await (await connection.execute("SELECT %s <-> 'CCN', 'C'::graph", [Graph("CCO")])).fetchone()
+
+    assert asyncio.run(ask()) == (1, value(db, "SELECT 'C'::graph"))
+
+
+def test_a_database_without_the_extension():
+    with psycopg.connect(dbname="template1") as connection, pytest.raises(psycopg.ProgrammingError, match="CREATE EXTENSION"):
+        register_graph(connection)
+
+
+def test_networkx_graphs_come_back_whole(db):
+    networkx = pytest.importorskip("networkx")
+    flow = networkx.DiGraph(title="f")
+    flow.add_nodes_from([("entry", {"label": "if", "lines": 3}), (7, {"label": "é", "at": [1.5, 2]}), ((0, 1), {"label": ""})])
+    flow.add_edges_from([("entry", 7, {"label": "true", "weight": 0.5}), (7, "entry", {"label": ""}), (7, 7, {"label": "x"})])
+    back = value(db, "SELECT %s", flow).to_networkx()
+    assert back.is_directed() and networkx.utils.graphs_equal(back, flow)
+    assert value(db, "SELECT %s <-> %s", networkx.path_graph(4), networkx.star_graph(3)) == 2
+    assert value(db, "SELECT %s", networkx.Graph()).to_networkx().order() == 0
+
+
+def test_choosing_labels(db):
+    networkx = pytest.importorskip("networkx")
+    club = networkx.karate_club_graph()
+    back = value(db, "SELECT %s", Graph.from_networkx(club, "club", None)).to_networkx("club")
+    assert dict(back.nodes(data=True)) == dict(club.nodes(data=True))
+    assert back.size("weight") == club.size("weight")
+    with pytest.raises(ValueError, match="'element'"):
+        Graph.from_networkx(club, "element")
+    with pytest.raises(psycopg.DataError, match="merge_parallel"):
+        db.execute("SELECT %s", [networkx.MultiGraph([(0, 1), (0, 1)])])
+
+
+@pytest.mark.parametrize("smiles", ["C[C@H](N)C(=O)[O-].[Na+]", "F/C=C\\c1cc[nH]c1", "[13CH3][CH2]", "C[C@H](O)F |&1:1|"])
+def test_molecules_come_back_whole(db, smiles):
+    chem = pytest.importorskip("rdkit.Chem")
+    molecule = chem.MolFromSmiles(smiles)
+    graph = value(db, "SELECT %s", molecule)
+    assert value(db, "SELECT graph_hash(%s) = graph_hash(%s)", graph, Graph(smiles))
+    assert value(db, "SELECT graph_hash(%s) = graph_hash(%s)", graph, graph.to_rdkit(db))
+    assert "|" in smiles or chem.MolToSmiles(graph.to_rdkit(db)) == chem.MolToSmiles(molecule)
+
+
+def test_pictures_leave_a_connection_as_it_was(db):
+    with psycopg.connect(row_factory=dict_row, options="-c search_path=") as connection:
+        path = pg_ged.edit_path(connection, "CCO", Graph("CCN"), {"node_sub": 0.25})
+        assert pg_ged.picture(connection, "CCO")._repr_svg_().rstrip().endswith("</svg>")
+        assert connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+    assert (path.distance, [(edit.op, edit.new_label) for edit in path.edits]) == (0.25, [("node_sub", "N")])
+    assert path._repr_svg_() == value(db, """SELECT ged_path_svg('CCO', 'CCN', '{"node_sub": 0.25}')""")
+
+
+def test_wait_shows_progress_and_raises_the_error(db, capsys):
+    assert pg_ged.wait(db, value(db, SCORE)) == 500
+    assert "100%" in capsys.readouterr().err
+    db.execute("ALTER TABLE scores ADD PRIMARY KEY (id)")
+    with pytest.raises(psycopg.errors.UniqueViolation):
+        pg_ged.wait(db, value(db, SCORE), progress=False)
+    with pytest.raises(psycopg.errors.UndefinedObject):
+        pg_ged.wait(db, 10**9, progress=False)
+
+
+def test_wait_needs_the_job_committed(db):
+    with psycopg.connect() as connection:
+        job = value(connection, SCORE)
+        with pytest.raises(RuntimeError, match="commit"):
+            pg_ged.wait(connection, job, progress=False)
+        connection.commit()
+        connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+        assert pg_ged.wait(connection, job, progress=False) == 500
+
+
+def test_optional_libraries_are_not_imported():
+    script = "import sys, pg_ged.psycopg, pg_ged.load.command; print(*{'networkx', 'rdkit', 'sqlalchemy', 'tqdm'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
