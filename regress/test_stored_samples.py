@@ -11,6 +11,10 @@ from scripts.session import Session
 SAMPLES = Path(__file__).parent / "samples"
 CCO = "'CCO'"
 RELATIVE = "ged_exact({0}, {1}) / (ged_exact({0}, '{{\"nodes\": []}}') + ged_exact({1}, '{{\"nodes\": []}}'))"
+# Enough chains of one size for their class to be divided.
+CROWD = """INSERT INTO stored SELECT -i, graph_from_arrays(
+  array(SELECT CASE WHEN n < i % 7 THEN 'N' ELSE 'C' END FROM generate_series(0, 5) n), '{0,1,2,3,4}', '{1,2,3,4,5}',
+  array(SELECT CASE WHEN n < i % 5 THEN 'ar' ELSE '1' END FROM generate_series(0, 4) n)) FROM generate_series(1, 1300) i"""
 
 
 def sample(name):
@@ -41,20 +45,25 @@ def test_graphs_of_format_2(db):
     assert db.value("SELECT bool_and(graph_hash(g) = hash) FROM rich WHERE graph_node_count(g) <= 2")
 
 
-def test_index(cluster, db):
+@pytest.mark.parametrize("version", [1, 2])
+def test_index(cluster, db, version):
     """The sample takes the place of an index of the same rows.
 
     It is unlogged, so its pages refer to no log; nor do they have checksums.
     """
+    db.rows("DROP TABLE stored; CREATE UNLOGGED TABLE stored (id int, g graph)")
+    copy_in(db, "stored", "graphs-1.copy", "BINARY")
+    if version == 2:
+        db.rows(CROWD)
     db.rows("CREATE INDEX stored_ged ON stored USING ged (g)")
     file = cluster.data / db.value("SELECT pg_relation_filepath('stored_ged')")
     cluster.stop("fast")
-    file.write_bytes(sample("index-1"))
-    cluster.installation.run("pg_checksums", "--disable", "--no-sync", "-D", cluster.data)
+    file.write_bytes(sample(f"index-{version}"))
+    cluster.installation.run("pg_checksums", "--disable", "--no-sync", "-D", cluster.data, check=version == 1)
     cluster.start()
     db = Session(cluster)
     db.rows("BEGIN; SET LOCAL jit = off; INSERT INTO stored SELECT id + 1000, g FROM stored")
-    for (probe,) in db.rows("SELECT g::text FROM stored WHERE id IN (0, 2, 3, 10, 20)"):
+    for (probe,) in db.rows("SELECT g::text FROM stored WHERE id IN (0, 2, 3, 10, 20, -77)"):
         for query in ("SELECT g <-> %s AS d, id FROM stored ORDER BY d", "SELECT 0, id FROM stored WHERE ged_within(g, %s, 4)",
                       "SELECT 0, id FROM stored WHERE g @> %s", "SELECT 0, id FROM stored WHERE graph_contains(g, %s, 1)"):
             db.rows("SET LOCAL enable_seqscan = off; SET LOCAL enable_indexscan = on; SET LOCAL enable_bitmapscan = on")
@@ -62,7 +71,7 @@ def test_index(cluster, db):
             indexed = db.rows(query, probe)
             db.rows("SET LOCAL enable_indexscan = off; SET LOCAL enable_bitmapscan = off")
             assert indexed and set(indexed) == set(db.rows(query, probe))
-    db.rows("ROLLBACK")
+    db.rows("ROLLBACK; DELETE FROM stored WHERE id < 0")
 
 
 def test_models(db):
@@ -85,6 +94,7 @@ def test_models(db):
     (2, 6, "left_id int, right_id int",
      "SELECT * FROM (SELECT a.id, b.id, CASE WHEN ged_within(a.g, b.g, 8) THEN " + RELATIVE.format("a.g", "b.g") + " END AS d"
      " FROM stored a JOIN stored b ON a.id < b.id WHERE a.id > 41 AND b.id <= 80) pairs WHERE d <= 0.2"),
+    ("2-replacing", 7, "id int", "SELECT id, ged_exact(g, 'CCO') FROM stored WHERE id BETWEEN 11 AND 50"),
 ])
 def test_jobs(db, version, job, columns, expected):
     """Each was running, and had done its first 40 rows or pairs. A join does not count the NULL graph of id 1."""

@@ -26,10 +26,7 @@ bool suits_beam(const Graph& graph) {
 
 // The least that keeps level with ged_approx on molecules under unit costs. Large pairs go wrong in more places at
 // once.
-constexpr int rounds_for(int rows) { return std::clamp(rows * rows / 110, 8, kMostRounds - 1); }
-constexpr int kMostQuickRows = 36;
-// A random search found this for the tightest bound in so many sweeps.
-constexpr Schedule kThoroughRoot{48, 542, 944, 850, 860, 324, 1251, 26, 496, 81};
+constexpr int rounds_for(int rows) { return std::clamp(rows * rows / 130, 7, kMostRounds - 1); }
 
 class SearchBatches {
  public:
@@ -85,10 +82,9 @@ class SearchBatches {
         posed.rows.nodes > kMostSearchRows || !suits_beam(rows.graph) || !suits_beam(columns.graph)) {
       return {};
     }
-    const bool is_thorough = posed.rows.nodes > kMostQuickRows || !costs_.model().is_uniform();
     const bool has_candidates = !pair.candidates.empty();
     const auto rounds = static_cast<uint8_t>(rounds_for(posed.rows.nodes) + static_cast<int>(has_candidates));
-    const SearchTask task{posed, has_candidates ? 0 : kNone, rounds, is_thorough};
+    const SearchTask task{posed, has_candidates ? 0 : kNone, rounds};
     const int bytes = SearchLayout(task).end;
     const auto* group = std::ranges::lower_bound(groups_, bytes, {}, &SizeGroup::shared_bytes);
     return {task, bytes, static_cast<int>(group - groups_.begin())};
@@ -129,7 +125,7 @@ class SearchBatches {
          {batch.team_bytes, groups_[batch.group].threads},
          words,
          costs_.tables(),
-         {tasks, results, kTuning.quick.root, kThoroughRoot, kTuning.quick.branch, kTuning.proof.branch},
+         {tasks, results, kTuning.proof.root, kTuning.proof.branch},
          {}},
         batch.group, stream);
     stream.download(results.offset, results.end() - results.offset);

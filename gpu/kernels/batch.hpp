@@ -120,7 +120,6 @@ struct SearchTask {
   PosedPair pair;
   int32_t first_candidate;  // word of a bit for each row and column, or kNone
   uint8_t rounds;           // the last is among the candidates, if there are any
-  bool is_thorough;
 };
 
 struct SearchResult {
@@ -156,7 +155,7 @@ enum class Kernel { search, compare_signatures, refute };
 struct SearchArguments {
   Place<SearchTask> tasks;
   Place<SearchResult> results;
-  Schedule quick_root, thorough_root, quick_dive, thorough_dive;
+  Schedule root, dive;
 };
 
 struct FilterArguments {

@@ -53,7 +53,7 @@ class TeamSearch {
     bool is_exhausted = false;
     for (int round = 0; round < rounds; ++round) {
       constrain(round, is_exhausted);
-      descent().descend(schedule_for(round), round == 0);
+      descent().descend(round == 0 ? launch_.search.root : launch_.search.dive, round == 0);
       choose_pair(round);
       const int bound = descent().certify();
       if (round == 0) {
@@ -76,12 +76,6 @@ class TeamSearch {
 
   GED_KERNEL int gain_wanted() const {
     return best_gain_ < 0 ? 0 : best_gain_ + (1 << greater(0, launch_.gains.shift));
-  }
-
-  GED_KERNEL const Schedule& schedule_for(int round) const {
-    const SearchArguments& plans = launch_.search;
-    if (round == 0) return task_.is_thorough ? plans.thorough_root : plans.quick_root;
-    return task_.is_thorough ? plans.thorough_dive : plans.quick_dive;
   }
 
   // Sets which pairs this round may use.
