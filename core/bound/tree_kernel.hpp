@@ -33,8 +33,8 @@ class TreeKernel {
     for (int number = f_.row_count - 1; number >= 0; --number) {
       if constexpr (Blocks == 0) poll();
       const Row& row = f_.rows[number];
-      const Lane alone = place(row, prices, gains);
-      total += alone;
+      const Vec alone = place(row, prices, gains);
+      total += alone.first();
       if (row.edge_gain != nullptr) offer(gains, alone, row.edge_gain, offers_of(number));
     }
     return total;
@@ -59,7 +59,7 @@ class TreeKernel {
   }
 
   // gains[slot][block]: the subtree's gain at each column, with that slot left out. Returns its gain alone.
-  GED_ALWAYS_INLINE Lane place(const Row& row, const Cell* prices, Cell* gains) const {
+  GED_ALWAYS_INLINE Vec place(const Row& row, const Cell* prices, Cell* gains) const {
     Vec best = Vec::splat(0);
     for (int b = 0; b < blocks(); ++b) {
       Vec without[kSlotRoom];
@@ -98,11 +98,11 @@ class TreeKernel {
   }
 
   // An edge has the same slot at both of its ends.
-  GED_ALWAYS_INLINE void offer(const Cell* gains, Lane alone, const Cell* edge_gain, Cell* offers) const {
+  GED_ALWAYS_INLINE void offer(const Cell* gains, const Vec& alone, const Cell* edge_gain, Cell* offers) const {
     for (int s = 0; s < slots(); ++s) {
       for (int at = s * blocks(); at < (s + 1) * blocks(); ++at) {
         const Vec followed = Vec::gather(gains + s * blocks(), blocks(), f_.partner[at]) + Vec::load(edge_gain[at]);
-        (followed - Vec::splat(alone)).max(Vec::splat(0)).store(offers[at]);
+        (followed - alone).max(Vec::splat(0)).store(offers[at]);
       }
     }
   }

@@ -91,7 +91,7 @@ class BeamKernel {
       score = score.min(far);
       (score - (score & ruled_out) + (far & ruled_out)).store(base_score_[b]);
     }
-    beam_.deferred_gain[row] = best_alone.greatest();
+    beam_.deferred_gain[row] = best_alone.greatest().first();
   }
 
   // What the frontier gives up whichever column the row takes. Removes the closing rows from the hash.

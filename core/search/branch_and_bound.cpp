@@ -155,7 +155,7 @@ typename BranchAndBound<Lane>::Verdict BranchAndBound<Lane>::run_beam(int width)
   kernels<Lane>().run_beam(dual, beam_);
 
   const int64_t per_state =
-      30 + 2 * body_blocks * kSlowdown<Lane> + order_.total_frontier() * dual.slots / dual.rows;
+      30 + 3 * body_blocks * kSlowdown<Lane> + order_.total_frontier() * dual.slots / dual.rows;
   progress_->work += (beam_.states_expanded + 2 * dual.rows) * per_state;
   offer_finalists();
   return beam_.truncated ? Verdict::open : Verdict::exhausted;

@@ -45,14 +45,14 @@ void CostSplitting::split(Progress& progress, Cost small_cost, Cost ceiling, dou
   for (Cost cap = kFirstCap * below_gap; 2 * cap < dearest && cap <= kLastCap * below_gap; cap *= kCapGrowth) {
     if (try_cap(progress, std::min(small_cost, below_gap), cap, above_gap, effort)) return;
   }
-  if (effort == Portfolio::kUntilSettled && try_edge_steps(progress, small_cost)) return;
+  if (try_edge_steps(progress, small_cost, effort)) return;
   search(progress, small_cost, effort);
 }
 
-// A proof must bring each bound to within one step of the best cost, and takes far longer if the step is a small
+// A search must bring each bound to within one step of the best cost, and takes far longer if the step is a small
 // part of an edge. So node costs are rounded down to the step of the edges. The remainder concerns nodes alone, and
 // where those are dear the best mapping nearly always pays the least of it.
-bool CostSplitting::try_edge_steps(Progress& progress, Cost small_cost) {
+bool CostSplitting::try_edge_steps(Progress& progress, Cost small_cost, double effort) {
   const Problem& whole = *progress.problem;
   if (whole.prices_attributes || !whole.nodes.is_constant() || !whole.nodes.is_listed() ||
       !whole.edges.is_listed() ||
@@ -72,9 +72,9 @@ bool CostSplitting::try_edge_steps(Progress& progress, Cost small_cost) {
   of_rounded.start(rounded, &progress);
   of_rounded.upper = progress.upper - least_remainder;
   of_rounded.good_enough = progress.good_enough - least_remainder;
-  search(of_rounded, small_cost, Portfolio::kUntilSettled);
+  search(of_rounded, small_cost, effort);
   progress.raise_lower(of_rounded.lower + least_remainder);
-  return progress.is_settled();
+  return progress.is_settled() || !of_rounded.is_settled();
 }
 
 // Which caps are tried depends on the effort only in that more of it may try more, so it never gives a larger

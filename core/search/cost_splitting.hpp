@@ -24,8 +24,8 @@ class CostSplitting {
   void split(Progress& progress, Cost small_cost, Cost ceiling, double effort);
   // False if the cap is too low. `dear` is the least cost above the gap.
   bool try_cap(Progress& progress, Cost small_cost, Cost cap, Cost dear, double effort);
-  // False if it does not apply, or has not settled the progress.
-  bool try_edge_steps(Progress& progress, Cost small_cost);
+  // False if it does not apply, or if the best mapping under its costs is not the best of all.
+  bool try_edge_steps(Progress& progress, Cost small_cost, double effort);
   void search(Progress& progress, Cost small_cost, double effort);
 
   Portfolio portfolio_;

@@ -80,12 +80,10 @@ class LookaheadKernel {
       margin.store(margins[b]);
       best = best.max(margin);
     }
-    const Lane price = lanes_of(d_.guide.row)[row] = best.greatest();
+    const Vec price = best.greatest();
     for (int b = 0; parent_arc != kNone && b < blocks(); ++b)
-      (Vec::splat(price) - Vec::load(margins[b]))
-          .min(Vec::splat(d_.price_cap))
-          .store(d_.guide.arc[parent_arc * blocks() + b]);
-    return price;
+      (price - Vec::load(margins[b])).min(Vec::splat(d_.price_cap)).store(d_.guide.arc[parent_arc * blocks() + b]);
+    return lanes_of(d_.guide.row)[row] = price.first();
   }
 
   // offers[slot][block]: what matching the edge there gains beyond the prices at its far end, or 0.

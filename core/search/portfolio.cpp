@@ -147,8 +147,10 @@ void Portfolio::dive(int64_t work) {
 
 void Portfolio::branch(int round) {
   const bool is_final = until_settled_ && round >= kLastRestart;
-  const int64_t work = relaxation_leads_ ? grown(until_settled_ ? branching_work_ : default_budget() / 2, round)
-                                         : grown(annealing_work_, round) / 2;
+  // At the default effort, the first round leaves a little for the second, whose root is tighter.
+  const int64_t first_work =
+      until_settled_ ? branching_work_ : default_budget() - std::min(default_budget() / 2, branching_work_ * 6 / 5);
+  const int64_t work = relaxation_leads_ ? grown(first_work, round) : grown(annealing_work_, round) / 2;
   const bool is_affordable = relaxation_leads_ || is_final || (round > 0 && 4 * work >= branching_work_);
   const SearchPlan& plan = plan_for(relaxation_leads_ ? round : round / 2);
 

@@ -21,6 +21,7 @@ class KernelTable {
       if (shape.slots == 4 && shape.blocks == 1) return run.template operator()<4, 1>();
       if (shape.slots == 3 && shape.blocks == 2) return run.template operator()<3, 2>();
       if (shape.slots == 4 && shape.blocks == 2) return run.template operator()<4, 2>();
+      if (shape.slots == 3 && shape.blocks == 3) return run.template operator()<3, 3>();
       if (shape.slots == 4 && shape.blocks == 3) return run.template operator()<4, 3>();
       if (shape.slots == 3) return run.template operator()<3, 0>();
       if (shape.slots == 4) return run.template operator()<4, 0>();

@@ -46,11 +46,14 @@ struct Vec {
   }
   Vec evens(Vec next) const { return {own_evens(), next.own_evens()}; }
   Vec odds(Vec next) const { return {own_odds(), next.own_odds()}; }
+  Lane first() const { return static_cast<Lane>(low[0]); }
   // The instruction finds the least unsigned lane, and this exclusive or reverses the signed order into that one.
-  Lane greatest() const {
+  Vec greatest() const {
     const __m256i half = _mm256_max_epi16(low, high);
     const __m128i quarter = _mm_max_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    return static_cast<Lane>(_mm_cvtsi128_si32(_mm_minpos_epu16(quarter ^ _mm_set1_epi16(INT16_MAX))) ^ INT16_MAX);
+    const __m128i most = _mm_minpos_epu16(quarter ^ _mm_set1_epi16(INT16_MAX)) ^ _mm_set1_epi16(INT16_MAX);
+    const __m256i all = _mm256_broadcastw_epi16(most);
+    return {all, all};
   }
   uint32_t below(Vec other) const {
     const __m256i bytes =

@@ -37,12 +37,14 @@ struct Vec {
   Vec scaled(int16_t fraction) const { return {_mm512_mulhrs_epi16(bits, splat(fraction).bits)}; }
   Vec evens(Vec next) const { return {_mm512_permutex2var_epi16(bits, even_lanes().bits, next.bits)}; }
   Vec odds(Vec next) const { return {_mm512_permutex2var_epi16(bits, (even_lanes() + splat(1)).bits, next.bits)}; }
+  Lane first() const { return static_cast<Lane>(bits[0]); }
   // The instruction finds the least unsigned lane, and this exclusive or reverses the signed order into that one.
-  Lane greatest() const {
+  Vec greatest() const {
     const __m256i half = _mm256_max_epi16(_mm512_maskz_extracti64x4_epi64(15, bits, 0),
                                           _mm512_maskz_extracti64x4_epi64(15, bits, 1));
     const __m128i quarter = _mm_max_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    return static_cast<Lane>(_mm_cvtsi128_si32(_mm_minpos_epu16(quarter ^ _mm_set1_epi16(INT16_MAX))) ^ INT16_MAX);
+    const __m128i most = _mm_minpos_epu16(quarter ^ _mm_set1_epi16(INT16_MAX)) ^ _mm_set1_epi16(INT16_MAX);
+    return {_mm512_maskz_broadcastw_epi16(UINT32_MAX, most)};
   }
   uint32_t below(Vec other) const { return _mm512_cmplt_epi16_mask(bits, other.bits); }
 

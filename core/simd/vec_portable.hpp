@@ -60,10 +60,12 @@ struct Vec {
   // Every second lane of this block followed by `next`, from lane 0 or from lane 1.
   Vec evens(const Vec& next) const { return alternate(next, 0); }
   Vec odds(const Vec& next) const { return alternate(next, 1); }
-  Lane greatest() const {
+  Lane first() const { return (*this)[0]; }
+  // In every lane.
+  Vec greatest() const {
     Lane most = (*this)[0];
     for (int i = 0; i < kLanes; ++i) most = (*this)[i] > most ? (*this)[i] : most;
-    return most;
+    return splat(most);
   }
   // One bit for each lane.
   uint32_t below(const Vec& other) const {

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "extension/index/batch_ring.hpp"
 #include "extension/index/scan_keys.hpp"
+#include "extension/index/worker_team.hpp"
 
 namespace pg_ged {
 
@@ -13,9 +13,10 @@ class BatchQueue {
  public:
   explicit BatchQueue(ScanKeys& keys) : keys_(keys) {}
 
-  // Server side. Drops what is queued and dismisses the workers, which an error does by itself.
+  // Server side. Drops what is queued and lets the workers go, which an error does by itself.
   void reset();
 
+  bool has_workers() const { return team_ != nullptr; }
   bool is_empty() const { return posted_ == collected_; }
   // An empty batch to fill and post, or null if enough are posted.
   Batch* vacancy();
@@ -25,21 +26,12 @@ class BatchQueue {
 
  private:
   using Clock = std::chrono::steady_clock;
-  // In the top memory context, since an abort frees the scan before it releases the segment.
-  struct Workers {
-    std::array<BackgroundWorkerHandle*, BatchRing::kMostWorkers> handles;
-    BatchRing* ring;
-    dsm_segment* segment;
-  };
 
-  static void dismiss(dsm_segment* segment, Datum workers);
-  void share_memory(int most_workers);
   void recruit();
-  bool is_running(int worker) const;
 
   ScanKeys& keys_;
   Batch own_batch_;
-  Workers* workers_ = nullptr;
+  WorkerTeam* team_ = nullptr;
   uint64_t posted_ = 0;
   uint64_t collected_ = 0;
   Clock::time_point started_;

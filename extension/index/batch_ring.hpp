@@ -6,10 +6,11 @@
 
 namespace pg_ged {
 
-// The shared memory of a scan that has workers. The scan posts batches in turn, and whoever is free claims the
-// oldest. A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
+// The shared memory of a session's scan workers. A scan posts batches in turn, and whoever is free claims the oldest.
+// A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
 //
-// The scan's serialized keys follow the ring's slots, which follow this header.
+// The ring serves one scan after another. The keys change only while no batch is posted or claimed.
+// They follow the ring's slots, which follow this header.
 struct BatchRing {
   static constexpr uint32 kMagic = 0x47454452;  // "GEDR"
   static constexpr int kMostWorkers = 16;
@@ -22,17 +23,21 @@ struct BatchRing {
   };
 
   uint32 magic = kMagic;
-  int slot_count;
-  size_t key_bytes;
-  int instruction_set;
   Latch* scan_latch;
+  int slot_count;
+  size_t key_capacity;
   ConditionVariable has_news{};
-  std::atomic<uint64_t> oldest = 0;  // the turn of the oldest batch that the scan has yet to collect
-  // For each worker. Its searches poll this, as they poll for interrupts in a backend.
-  std::array<volatile std::sig_atomic_t, kMostWorkers> must_stop{};
 
-  static size_t bytes_for(int slot_count, size_t key_bytes) { return (1 + slot_count) * sizeof(Slot) + key_bytes; }
-  Slot& slot_at(uint64_t turn) { return reinterpret_cast<Slot*>(this)[1 + turn % slot_count]; }
+  uint64_t scans = 0;
+  size_t key_bytes = 0;
+  int instruction_set = 0;
+  std::atomic<uint64_t> oldest = 0;  // the turn of the oldest batch that the scan has yet to collect
+  // For each worker: its batch is no longer wanted. Its searches poll this, as they poll for interrupts in a backend.
+  std::array<volatile std::sig_atomic_t, kMostWorkers> must_abandon{};
+
+  static size_t bytes_for(int slot_count, size_t key_capacity) { return (1 + slot_count) * sizeof(Slot) + key_capacity; }
+  std::span<Slot> slots() { return {reinterpret_cast<Slot*>(this) + 1, static_cast<size_t>(slot_count)}; }
+  Slot& slot_at(uint64_t turn) { return slots()[turn % slot_count]; }
   char* keys() { return reinterpret_cast<char*>(this) + bytes_for(slot_count, 0); }
 
   // The oldest posted batch, or null.
@@ -44,6 +49,13 @@ struct BatchRing {
       if (slot.state.load() == kPosted && slot.state.compare_exchange_strong(posted, claimant)) return &slot;
     }
     return nullptr;
+  }
+
+  void change_states(int from, int to) {
+    for (Slot& slot : slots()) {
+      int expected = from;
+      slot.state.compare_exchange_strong(expected, to);
+    }
   }
 };
 

@@ -87,7 +87,7 @@ void place(Relation index, const NestedClasses& classes, const Slot& slot, std::
            bool is_building) {
   for (bool placed = false; !placed;) {
     CHECK_FOR_INTERRUPTS();
-    const auto [chosen, use, recent_buffer] = choose_page(index, classes, is_building);
+    const auto [chosen, use] = choose_page(index, classes, is_building);
     const bool is_fresh = chosen == InvalidBlockNumber;
     const Buffer buffer =
         is_fresh ? lock_free_page(index, is_building) : lock_page(index, chosen, BUFFER_LOCK_EXCLUSIVE);

@@ -74,7 +74,7 @@ void NearestScan::start(int most_candidates, size_t mark_bytes) {
   band_ = 0;
   pass_ = Pass::rest;
   due_.clear();
-  visits_[0].count = visits_[1].count = 0;
+  for (Visit& visit : visits_) visit.count = 0;
   pending_ = {};
   waiting_.clear();
 }
@@ -95,7 +95,7 @@ void NearestScan::choose_candidates(size_t most) {
   };
   for (PageState& page : pages_) {
     if (place_of(0, page, 0) > last_candidate_) break;
-    if (&page != &pages_.back()) reader_.prefetch((&page + 1)->ref);
+    if (&page != &pages_.back()) reader_.prefetch_slots((&page + 1)->ref);
     ++search_stats.pages_read;
     size_t count = 0;
     std::array<uint64_t, kMostSlots> found;
@@ -134,13 +134,16 @@ std::span<NearestScan::Mark> NearestScan::marks_of(const PageState& page) {
   return {page.marks == kUnmarked ? unsaved_marks_.data() : marks_.data() + page.marks, page.mark_count};
 }
 
-// Returns the least mark. Slots that are filled after this hold rows that the scan's snapshot cannot see.
-NearestScan::Mark NearestScan::mark_page(PageState& page) {
+// Returns the least mark, and prefetches the `upcoming` slots meanwhile. Slots that are filled after this hold rows that the scan's snapshot cannot see.
+NearestScan::Mark NearestScan::mark_page(PageState& page, const Slot* upcoming) {
   int rows = 0;
   Mark least = kNever;
   reader_.read(page.ref, [&](std::span<const Slot> slots, auto /*take*/) {
+    const Slot* const prefetched = upcoming != nullptr ? upcoming : slots.data();
     page.mark_count = static_cast<uint16_t>(slots.size());
     for (size_t i = 0; i < slots.size(); ++i) {
+      __builtin_prefetch(prefetched + i);
+      __builtin_prefetch(&prefetched[i].row);
       unsaved_marks_[i] = first_mark(slots[i], page, i);
       least = std::min(least, unsaved_marks_[i]);
       rows += static_cast<int>(slots[i].is_used());
@@ -167,16 +170,21 @@ bool NearestScan::start_band() {
 void NearestScan::start_pass(Pass pass) {
   pass_ = pass;
   const Mark end = pass == Pass::screened ? mark_of(band_, 1, 0) : mark_of(band_ + 1, 0, 0);
-  std::vector<uint32_t> unread;
-  const auto list = [&](uint32_t number) { due_.push_back(uint64_t{least_marks_[number]} << 32 | number); };
+  listed_.resize(least_marks_.size());
+  size_t count = 0;
   for (uint32_t number = 0; const Mark least : least_marks_) {
-    if (least < end) pages_[number].marks == kUnread ? unread.push_back(number) : list(number);
-    ++number;
+    listed_[count] = number++;
+    count += static_cast<size_t>(least < end);
   }
-  for (size_t i = 0; i < unread.size(); ++i) {
-    if (i + 1 < unread.size()) reader_.prefetch(pages_[unread[i + 1]].ref);
-    least_marks_[unread[i]] = mark_page(pages_[unread[i]]);
-    if (least_marks_[unread[i]] < end) list(unread[i]);
+  const auto listed = listed_.begin();
+  const auto unread = std::partition(listed, listed + static_cast<ptrdiff_t>(count),
+                                     [&](uint32_t number) { return pages_[number].marks == kUnread; });
+  for (auto next = listed; next != unread; ++next) {
+    const Slot* upcoming = unread - next > 2 ? reader_.recent_slots_of(pages_[next[2]].ref) : nullptr;
+    least_marks_[*next] = mark_page(pages_[*next], upcoming);
+  }
+  for (const uint32_t number : std::span(listed, count)) {
+    if (least_marks_[number] < end) due_.push_back(uint64_t{least_marks_[number]} << 32 | number);
   }
   std::ranges::sort(due_, std::greater());
 }
@@ -205,21 +213,28 @@ void NearestScan::plan_visit(Visit& visit) {
   }
   visit.count = count;
   least_marks_[visit.page] = least;
-  IndexReader::prefetch(page.ref, {visit.slots.data(), count});
+  reader_.prefetch_slots(page.ref, visit.due_slots());
+}
+
+void NearestScan::make_next_visit() {
+  ++visits_made_;
+  plan_visit(visit_in(2));
+  if (const Visit& next = visit_in(1); next.count > 0)
+    reader_.prefetch_graphs(pages_[next.page].ref, next.due_slots());
+  const Visit& visit = visit_in(0);
+  if (visit.count == 0) return;
+  pending_ = reader_.read(pages_[visit.page].ref, [&](std::span<const Slot> /*slots*/, auto take) {
+    std::ranges::for_each(visit.due_slots(), take);
+  });
 }
 
 bool NearestScan::next_candidate(Verification::Given& given) {
-  while (!pending_.empty() || !due_.empty() || visits_[(visits_made_ + 1) % 2].count > 0) {
+  while (!pending_.empty() || !due_.empty() || visit_in(1).count + visit_in(2).count > 0) {
     if (pending_.empty()) {
-      plan_visit(visits_[visits_made_++ % 2]);
-      const Visit& visit = visits_[visits_made_ % 2];
-      const auto take_due = [&](std::span<const Slot> /*slots*/, auto take) {
-        std::for_each_n(visit.slots.begin(), visit.count, take);
-      };
-      if (visit.count > 0) pending_ = reader_.read(pages_[visit.page].ref, take_due);
+      make_next_visit();
       continue;
     }
-    const Visit& visit = visits_[visits_made_ % 2];
+    const Visit& visit = visit_in(0);
     const Entry& entry = std::exchange(pending_, pending_.subspan(1)).front();
     const std::optional<std::string_view> graph = reader_.graph_of(entry);
     if (!graph) continue;

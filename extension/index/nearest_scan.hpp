@@ -52,6 +52,8 @@ class NearestScan {
     size_t count = 0;
     std::array<uint16_t, kMostSlots> slots;
     std::array<Mark, kMostSlots> marks;  // by slot
+
+    std::span<const uint16_t> due_slots() const { return {slots.data(), count}; }
   };
   // A band has two: first the pages with rows that screening has put there, which are the likeliest to stay.
   enum class Pass { screened, rest };
@@ -67,9 +69,11 @@ class NearestScan {
   void choose_candidates(size_t most);
   Mark first_mark(const Slot& slot, const PageState& page, size_t number) const;
   std::span<Mark> marks_of(const PageState& page);
-  Mark mark_page(PageState& page);
+  Mark mark_page(PageState& page, const Slot* upcoming = nullptr);
   bool start_band();
   void start_pass(Pass pass);
+  Visit& visit_in(size_t turns) { return visits_[(visits_made_ + turns) % visits_.size()]; }
+  void make_next_visit();
   void plan_visit(Visit& visit);
   bool next_candidate(Verification::Given& given);
   std::optional<Neighbour> take_in(const Verification::Result& result);
@@ -89,9 +93,10 @@ class NearestScan {
 
   uint32_t band_ = 0;
   Pass pass_ = Pass::rest;
+  std::vector<uint32_t> listed_;
   std::vector<uint64_t> due_;  // the pages of this pass, as their least mark and number, the last first
-  // The next visit is planned early, so that its page is fetched while this one's rows are handed on.
-  std::array<Visit, 2> visits_{};
+  // Visits are planned two ahead, so that their pages are fetched while this one's rows are handed on.
+  std::array<Visit, 3> visits_{};
   size_t visits_made_ = 0;
   std::span<const Entry> pending_;
   std::vector<Waiting> waiting_;  // a heap, the nearest on top

@@ -11,7 +11,6 @@ namespace pg_ged {
 struct PageRef {
   BlockNumber block;
   PageUse use;
-  Buffer recent_buffer = InvalidBuffer;  // the shared buffer that it was last seen in
 };
 
 // One atomic change to exclusively locked buffers. A build is logged whole at its end instead.

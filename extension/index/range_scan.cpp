@@ -19,7 +19,7 @@ const Entry* RangeScan::next_entry() {
   while (pending_.empty()) {
     if (next_page_ == pages_.size()) return nullptr;
     ++search_stats.pages_read;
-    if (next_page_ + 1 < pages_.size()) reader_.prefetch(pages_[next_page_ + 1]);
+    if (next_page_ + 1 < pages_.size()) reader_.prefetch_slots(pages_[next_page_ + 1]);
     pending_ = reader_.read(pages_[next_page_++], [&](std::span<const Slot> slots, auto take) {
       for (size_t i = 0; i < slots.size(); ++i) {
         search_stats.rows_read += static_cast<int>(slots[i].is_used());

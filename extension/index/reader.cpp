@@ -1,32 +1,69 @@
 #include "extension/index/reader.hpp"
 
 namespace pg_ged {
+namespace {
 
-Buffer IndexReader::pin(PageRef& ref) {
-  if (ref.recent_buffer != InvalidBuffer && pin_recent_buffer(index_, ref.block, ref.recent_buffer))
-    return ref.recent_buffer;
-  const Buffer buffer = ReadBuffer(index_, ref.block);
-  ref.recent_buffer = BufferIsLocal(buffer) ? InvalidBuffer : buffer;
-  return buffer;
+constexpr size_t kCacheLine = 64;
+constexpr size_t kUsualSlotBytes = BLCKSZ / 2 + 256;
+// Only a look-up tells the server that a buffer is in use, so one of so many visits makes one anyway.
+constexpr unsigned kVisitsPerLookUp = 7;
+
+// Where this session last saw each page. Pages share entries, and the server checks each before it is used.
+std::array<Buffer, 1 << 16> recent_buffers{};
+unsigned visits = 0;
+
+}  // namespace
+
+Buffer& IndexReader::recent_buffer_of(PageRef ref) const {
+  return recent_buffers[(ref.block + RelationGetRelid(index_) * 40503U) % recent_buffers.size()];
 }
 
-// Prefetching reads nothing, so it needs neither a pin nor a lock.
-void IndexReader::prefetch(PageRef& ref) {
-  constexpr size_t kCacheLine = 64;
-  constexpr size_t kUsualSlotBytes = BLCKSZ / 2 + 256;
-  call_server([&] { ReleaseBuffer(pin(ref)); });
-  if (ref.recent_buffer == InvalidBuffer) return;
-  for (size_t at = 0; at < kUsualSlotBytes; at += kCacheLine)
-    __builtin_prefetch(BufferGetPage(ref.recent_buffer) + at);
+// For prefetching only, which reads nothing and so needs neither a pin nor a lock.
+const char* IndexReader::recent_page_of(PageRef ref) const {
+  const Buffer buffer = recent_buffer_of(ref);
+  if (buffer == InvalidBuffer) return nullptr;
+  __builtin_prefetch(GetBufferDescriptor(buffer - 1));
+  return BufferGetPage(buffer);
 }
 
-void IndexReader::prefetch(const PageRef& ref, std::span<const uint16_t> slots) {
-  if (ref.recent_buffer == InvalidBuffer) return;
-  const char* page = BufferGetPage(ref.recent_buffer);
-  __builtin_prefetch(GetBufferDescriptor(ref.recent_buffer - 1));
+Buffer IndexReader::pin(PageRef ref) const {
+  if (RelationUsesLocalBuffers(index_)) return ReadBuffer(index_, ref.block);
+  Buffer& recent = recent_buffer_of(ref);
+  if (recent != InvalidBuffer && ++visits % kVisitsPerLookUp != 0 && pin_recent_buffer(index_, ref.block, recent))
+    return recent;
+  if (const Buffer buffer = ReadBuffer(index_, ref.block); std::exchange(recent, buffer) != buffer)
+    prefetch_slots(ref);
+  return recent;
+}
+
+const Slot* IndexReader::recent_slots_of(PageRef ref) const {
+  const char* page = recent_page_of(ref);
+  return page == nullptr ? nullptr : reinterpret_cast<const Slot*>(page + kSlotsStart);
+}
+
+void IndexReader::prefetch_slots(PageRef ref) const {
+  const char* page = recent_page_of(ref);
+  for (size_t at = 0; page != nullptr && at < kUsualSlotBytes; at += kCacheLine) __builtin_prefetch(page + at);
+}
+
+void IndexReader::prefetch_slots(PageRef ref, std::span<const uint16_t> slots) const {
+  const char* page = recent_page_of(ref);
+  if (page == nullptr) return;
   __builtin_prefetch(page + kContentStart);
   for (const size_t slot : slots)
     __builtin_prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
+}
+
+// The buffer may hold anything by now. Then the offsets are nonsense, and so is what is prefetched.
+void IndexReader::prefetch_graphs(PageRef ref, std::span<const uint16_t> slots) const {
+  const char* page = recent_page_of(ref);
+  if (page == nullptr) return;
+  for (const size_t slot : slots) {
+    const volatile uint16& offset = reinterpret_cast<const Slot*>(page + kSlotsStart)[slot].offset;
+    const char* graph = page + offset % (BLCKSZ - kCacheLine);
+    __builtin_prefetch(graph);
+    __builtin_prefetch(graph + kCacheLine);
+  }
 }
 
 std::optional<std::string_view> IndexReader::read_overflow(const Entry& entry) {

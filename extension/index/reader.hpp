@@ -33,15 +33,18 @@ class IndexReader {
     }
   }
 
-  // A page is seldom in the processor's cache, so a scan says which one is next while it still has other work to
-  // do. It may name the slots that it will read.
-  void prefetch(PageRef& ref);
-  static void prefetch(const PageRef& ref, std::span<const uint16_t> slots);
+  // A page is seldom in the processor's cache, so a scan says which come next while it still has other work to do:
+  // all their slots, or some, and a little later the graphs of those.
+  void prefetch_slots(PageRef ref) const;
+  // For a caller that prefetches bit by bit, which does not stall it. Null if it is not known where they are.
+  const Slot* recent_slots_of(PageRef ref) const;
+  void prefetch_slots(PageRef ref, std::span<const uint16_t> slots) const;
+  void prefetch_graphs(PageRef ref, std::span<const uint16_t> slots) const;
 
   // Calls choose(slots, take) under the page's lock; take(number) copies that slot's entry, if it is in use.
   // `choose` must not throw. The entries last until the next call.
   template <class Choose>
-  std::span<const Entry> read(PageRef& ref, Choose choose) {
+  std::span<const Entry> read(PageRef ref, Choose choose) {
     size_t count = 0;
     size_t bytes = 0;
     call_server([&] {
@@ -78,7 +81,9 @@ class IndexReader {
   }
 
  private:
-  Buffer pin(PageRef& ref);
+  Buffer& recent_buffer_of(PageRef ref) const;
+  const char* recent_page_of(PageRef ref) const;
+  Buffer pin(PageRef ref) const;
   std::optional<std::string_view> read_overflow(const Entry& entry);
   [[noreturn]] void report_damage(BlockNumber block) const;
 

@@ -57,6 +57,7 @@ std::string ScanKeys::serialized() const {
 }
 
 void ScanKeys::restore(std::string_view serialized) {
+  clear();
   for (uint64_t left = ged::take_wide_count(serialized); left > 0; --left) {
     BallKey& key = balls_.add();
     key.center.read_from(serialized);

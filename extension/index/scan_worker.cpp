@@ -12,13 +12,17 @@ namespace {
 
 // The next batch is usually a few microseconds away, and being woken takes longer.
 constexpr std::chrono::microseconds kSpinTime{200};
-// An open cursor must not keep a worker for ever.
-constexpr long kMostIdleMilliseconds = 1000;
+// A session's next scan often follows at once. An idle session or an open cursor must not keep its workers.
+constexpr long kMostIdleMilliseconds = 200;
 
-volatile std::sig_atomic_t* must_stop = nullptr;
+volatile std::sig_atomic_t must_exit = 0;
+volatile std::sig_atomic_t* must_abandon = nullptr;
 
-void stop_on_signal(int /*signal*/) {
-  *must_stop = 1;
+struct Abandoned {};
+
+void exit_on_signal(int /*signal*/) {
+  must_exit = 1;
+  *must_abandon = 1;
   SetLatch(MyLatch);
 }
 
@@ -27,22 +31,29 @@ BatchRing::Slot* await_batch(BatchRing& ring, int number) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   BatchRing::Slot* slot = nullptr;
-  while (*must_stop == 0 && (slot = ring.claim(number)) == nullptr) {
+  while (must_exit == 0 && (slot = ring.claim(number)) == nullptr) {
     const auto waited = Clock::now() - start;
     if (waited > std::chrono::milliseconds(kMostIdleMilliseconds)) break;
-    if (waited > kSpinTime)
-      ConditionVariableTimedSleep(&ring.has_news, kMostIdleMilliseconds / 10, PG_WAIT_EXTENSION);
+    if (waited > kSpinTime) ConditionVariableTimedSleep(&ring.has_news, kMostIdleMilliseconds / 4, PG_WAIT_EXTENSION);
   }
   ConditionVariableCancelSleep();
   return slot;
 }
 
 void serve(BatchRing& ring, int number) {
-  ged::limit_instruction_set(static_cast<ged::InstructionSet>(ring.instruction_set));
   ScanKeys keys;
-  keys.restore({ring.keys(), ring.key_bytes});
+  uint64_t keys_are_of = 0;
   while (BatchRing::Slot* slot = call_server([&] { return await_batch(ring, number); })) {
-    keys.verify(slot->batch);
+    try {
+      if (std::exchange(keys_are_of, ring.scans) != ring.scans) {
+        ged::limit_instruction_set(static_cast<ged::InstructionSet>(ring.instruction_set));
+        keys.restore({ring.keys(), ring.key_bytes});
+      }
+      keys.verify(slot->batch);
+    } catch (const Abandoned&) {
+      if (must_exit != 0) return;
+    }
+    // If it was abandoned, no scan will read it.
     slot->state = BatchRing::kVerified;
     SetLatch(ring.scan_latch);
   }
@@ -58,9 +69,9 @@ extern "C" PGDLLEXPORT void pg_ged_scan_worker_main(Datum handle) {
   if (ring == nullptr || ring->magic != BatchRing::kMagic) return;
 
   const int number = static_cast<unsigned char>(MyBgworkerEntry->bgw_extra[0]);
-  must_stop = &ring->must_stop[number];
-  ged::interrupt_hook = {must_stop, [] { throw std::exception(); }};
-  pqsignal(SIGTERM, stop_on_signal);
+  must_abandon = &ring->must_abandon[number];
+  ged::interrupt_hook = {must_abandon, [] { throw Abandoned(); }};
+  pqsignal(SIGTERM, exit_on_signal);
   BackgroundWorkerUnblockSignals();
   // After a failure the scan verifies the batch itself, and any error is then the user's to see.
   attempt([&] { serve(*ring, number); });

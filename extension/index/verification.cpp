@@ -8,6 +8,8 @@ namespace {
 // A batch is about 50 microseconds of screening, or one search. A row that is past the first stage takes longer.
 constexpr int kBatchWeight = Batch::kMostCandidates;
 constexpr int kRelaxationWeight = 8;
+// Without workers it is smaller, so that the next pages arrive from memory while it is screened.
+constexpr int kOwnBatchWeight = 4;
 
 bool fits_a_batch(std::string_view graph) { return graph.size() <= sizeof(Batch::graphs); }
 
@@ -42,7 +44,7 @@ bool Verification::post_batch(const Source& source) {
     batch->add(to_search_.front().candidate, to_search_.front().graph);
     to_search_.pop_front();
   } else {
-    for (int weight = 0; weight < kBatchWeight && peek(source) && batch->has_room_for(upcoming_->graph);
+    for (int weight = 0; weight < (queue_.has_workers() ? kBatchWeight : kOwnBatchWeight) && peek(source) && batch->has_room_for(upcoming_->graph);
          upcoming_.reset()) {
       batch->add(upcoming_->candidate, upcoming_->graph);
       weight += upcoming_->candidate.screening.stage == 0 ? 1 : kRelaxationWeight;
