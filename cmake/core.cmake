@@ -12,6 +12,7 @@ add_library(ged_core STATIC ${core_sources})
 target_include_directories(ged_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(ged_core SYSTEM PRIVATE ${NAUTY_SPARSE_INCLUDE_DIR} ${NAUTY_INCLUDE_DIR})
 target_link_libraries(ged_core PUBLIC nlohmann_json::nlohmann_json Eigen3::Eigen PRIVATE pugixml ${NAUTY_LIBRARY})
+compile_by_folder(ged_core)
 
 # The parts of the engine that need no server, CUDA or LibTorch, and so are tested with the core.
 file(GLOB batch_sources CONFIGURE_DEPENDS gpu/host/*.cpp gpu/emulator/*.cpp engine/training/costs/*.cpp
@@ -21,8 +22,3 @@ target_link_libraries(ged_batch PUBLIC ged_core)
 compile_by_folder(ged_batch)
 add_library(ged_mock_gpu STATIC EXCLUDE_FROM_ALL gpu/mock/mock_device.cpp)
 target_link_libraries(ged_mock_gpu PUBLIC ged_batch)
-
-# These builds are only tested, so the time to compile counts most.
-if(PG_GED_SANITIZE OR CMAKE_CROSSCOMPILING)
-  compile_by_folder(ged_core)
-endif()

@@ -11,6 +11,7 @@ namespace {
 
 // Molecules of one to three blocks, sparse graphs with hubs, and dense graphs.
 Graph any_graph(Random& random, int number) {
+  if (number % 16 == 3) return random_graph(random, {30, 48, 1, 1});
   if (number % 8 == 5) return random_graph(random, {14 + random.below(6), 30});
   if (number % 8 == 6) return random_graph(random, {14 + random.below(6), 70, 2, 2});
   return molecule(random, 11 + random.below(number % 16 == 7 ? 70 : 30));

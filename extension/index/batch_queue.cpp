@@ -68,10 +68,13 @@ const Batch& BatchQueue::collect() {
   }
   BatchRing& ring = team_->ring();
   BatchRing::Slot& oldest = ring.slot_at(collected_);
+  const Clock::time_point start = Clock::now();
   for (int state = 0; (state = oldest.state) != BatchRing::kVerified;) {
     if (BatchRing::Slot* slot = ring.claim(BatchRing::kIdle)) {
       keys_.verify(slot->batch);
       slot->state = BatchRing::kVerified;
+    } else if (Clock::now() - start < BatchRing::kSpinTime) {
+      continue;
     } else if (state >= 0 && !call_server([&] { return team_->is_running(state); })) {
       oldest.state.compare_exchange_strong(state, BatchRing::kPosted);
     } else {

@@ -1,19 +1,22 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 
 #include "extension/index/candidate.hpp"
 
 namespace pg_ged {
 
-// The shared memory of a session's scan workers. A scan posts batches in turn, and whoever is free claims the oldest.
-// A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
+// The shared memory of a session's scan workers. A scan posts batches in turn, and whoever is free claims the
+// oldest. A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
 //
 // The ring serves one scan after another. The keys change only while no batch is posted or claimed.
 // They follow the ring's slots, which follow this header.
 struct BatchRing {
   static constexpr uint32 kMagic = 0x47454452;  // "GEDR"
   static constexpr int kMostWorkers = 16;
+  // The other side usually needs only a few microseconds, and being woken takes longer.
+  static constexpr std::chrono::microseconds kSpinTime{200};
   // From 0 up, a state is the number of the worker that has claimed the batch.
   enum State { kIdle = -1, kPosted = -2, kVerified = -3 };
 
@@ -32,10 +35,13 @@ struct BatchRing {
   size_t key_bytes = 0;
   int instruction_set = 0;
   std::atomic<uint64_t> oldest = 0;  // the turn of the oldest batch that the scan has yet to collect
-  // For each worker: its batch is no longer wanted. Its searches poll this, as they poll for interrupts in a backend.
+  // For each worker: its batch is no longer wanted. Its searches poll this, as they poll for interrupts in a
+  // backend.
   std::array<volatile std::sig_atomic_t, kMostWorkers> must_abandon{};
 
-  static size_t bytes_for(int slot_count, size_t key_capacity) { return (1 + slot_count) * sizeof(Slot) + key_capacity; }
+  static size_t bytes_for(int slot_count, size_t key_capacity) {
+    return (1 + slot_count) * sizeof(Slot) + key_capacity;
+  }
   std::span<Slot> slots() { return {reinterpret_cast<Slot*>(this) + 1, static_cast<size_t>(slot_count)}; }
   Slot& slot_at(uint64_t turn) { return slots()[turn % slot_count]; }
   char* keys() { return reinterpret_cast<char*>(this) + bytes_for(slot_count, 0); }

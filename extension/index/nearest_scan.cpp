@@ -24,8 +24,8 @@ constexpr int kBandShift = 12;
 constexpr int kRankShift = 3;
 constexpr int kLastRank = (1 << (kBandShift - kRankShift)) - 1;
 constexpr uint32_t kNever = UINT32_MAX;  // the row is returned or ruled out
-// A row that is past the first stage has rank 0, and any other 1 + its estimate. Its progress is 0 until it has
-// been screened, and then 1 + its stage.
+// A row that is past the first stage is the likeliest to stay in its band. It has rank 0, and any other 1 + its
+// estimate. Its progress is 0 until it has been screened, and then 1 + its stage.
 constexpr uint32_t mark_of(uint32_t band, uint32_t rank, uint32_t progress) {
   return band << kBandShift | rank << kRankShift | progress;
 }
@@ -72,8 +72,8 @@ void NearestScan::start(int most_candidates, size_t mark_bytes) {
   marks_.clear();
   marks_.reserve(most_marks_);
   band_ = 0;
-  pass_ = Pass::rest;
   due_.clear();
+  unread_.clear();
   for (Visit& visit : visits_) visit.count = 0;
   pending_ = {};
   waiting_.clear();
@@ -134,7 +134,8 @@ std::span<NearestScan::Mark> NearestScan::marks_of(const PageState& page) {
   return {page.marks == kUnmarked ? unsaved_marks_.data() : marks_.data() + page.marks, page.mark_count};
 }
 
-// Returns the least mark, and prefetches the `upcoming` slots meanwhile. Slots that are filled after this hold rows that the scan's snapshot cannot see.
+// Returns the least mark, and prefetches the `upcoming` slots meanwhile. Slots that are filled after this hold rows
+// that the scan's snapshot cannot see.
 NearestScan::Mark NearestScan::mark_page(PageState& page, const Slot* upcoming) {
   int rows = 0;
   Mark least = kNever;
@@ -163,40 +164,46 @@ bool NearestScan::start_band() {
   for (const Mark mark : least_marks_) least = std::min(least, mark);
   band_ = band_in(least);
   waiting_bytes_ = 0;
-  if (least != kNever) start_pass(Pass::screened);
-  return least != kNever;
+  if (least == kNever) return false;
+  const Mark end = mark_of(band_ + 1, 0, 0);
+  // Without a branch, which would often be mispredicted.
+  unread_.resize(pages_.size());
+  size_t listed = 0;
+  for (uint32_t number = 0; const Mark mark : least_marks_) {
+    unread_[listed] = number++;
+    listed += static_cast<size_t>(mark < end);
+  }
+  unread_.resize(listed);
+  std::erase_if(unread_, [&](uint32_t number) {
+    if (pages_[number].marks != kUnread) due_.push_back(due_entry_of(number));
+    return pages_[number].marks != kUnread;
+  });
+  std::ranges::make_heap(due_, std::greater());
+  return true;
 }
 
-void NearestScan::start_pass(Pass pass) {
-  pass_ = pass;
-  const Mark end = pass == Pass::screened ? mark_of(band_, 1, 0) : mark_of(band_ + 1, 0, 0);
-  listed_.resize(least_marks_.size());
-  size_t count = 0;
-  for (uint32_t number = 0; const Mark least : least_marks_) {
-    listed_[count] = number++;
-    count += static_cast<size_t>(least < end);
-  }
-  const auto listed = listed_.begin();
-  const auto unread = std::partition(listed, listed + static_cast<ptrdiff_t>(count),
-                                     [&](uint32_t number) { return pages_[number].marks == kUnread; });
-  for (auto next = listed; next != unread; ++next) {
-    const Slot* upcoming = unread - next > 2 ? reader_.recent_slots_of(pages_[next[2]].ref) : nullptr;
-    least_marks_[*next] = mark_page(pages_[*next], upcoming);
-  }
-  for (const uint32_t number : std::span(listed, count)) {
-    if (least_marks_[number] < end) due_.push_back(uint64_t{least_marks_[number]} << 32 | number);
-  }
-  std::ranges::sort(due_, std::greater());
+// Pages are marked between visits, so workers have rows to verify meanwhile, and a LIMIT may spare the rest.
+void NearestScan::mark_unread_page() {
+  const uint32_t number = unread_.back();
+  unread_.pop_back();
+  const Slot* upcoming = unread_.size() > 1 ? reader_.recent_slots_of(pages_[unread_.end()[-2]].ref) : nullptr;
+  least_marks_[number] = mark_page(pages_[number], upcoming);
+  if (band_in(least_marks_[number]) > band_) return;
+  due_.push_back(due_entry_of(number));
+  std::ranges::push_heap(due_, std::greater());
 }
 
 // Takes the next page's rows that are due in this band. Each is done with, unless its result puts it off.
 void NearestScan::plan_visit(Visit& visit) {
   visit.count = 0;
+  while (!unread_.empty() && due_.empty()) mark_unread_page();
+  if (!unread_.empty()) mark_unread_page();
   if (due_.empty()) return;
+  std::ranges::pop_heap(due_, std::greater());
   visit.page = static_cast<uint32_t>(due_.back());
   due_.pop_back();
   if (!due_.empty()) {
-    const std::span<const Mark> later = marks_of(pages_[static_cast<uint32_t>(due_.back())]);
+    const std::span<const Mark> later = marks_of(pages_[static_cast<uint32_t>(due_.front())]);
     for (size_t i = 0; i < later.size(); i += 16) __builtin_prefetch(&later[i]);
   }
   PageState& page = pages_[visit.page];
@@ -229,7 +236,7 @@ void NearestScan::make_next_visit() {
 }
 
 bool NearestScan::next_candidate(Verification::Given& given) {
-  while (!pending_.empty() || !due_.empty() || visit_in(1).count + visit_in(2).count > 0) {
+  while (!pending_.empty() || !due_.empty() || !unread_.empty() || visit_in(1).count + visit_in(2).count > 0) {
     if (pending_.empty()) {
       make_next_visit();
       continue;
@@ -292,8 +299,6 @@ std::optional<Neighbour> NearestScan::next() {
   while (true) {
     if (const std::optional<Verification::Result> result = verification_.next(source)) {
       if (const std::optional<Neighbour> found = take_in(*result)) return found;
-    } else if (pass_ == Pass::screened) {
-      start_pass(Pass::rest);
     } else if (!waiting_.empty()) {
       return next_waiting();
     } else if (!start_band()) {

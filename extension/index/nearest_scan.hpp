@@ -55,8 +55,6 @@ class NearestScan {
 
     std::span<const uint16_t> due_slots() const { return {slots.data(), count}; }
   };
-  // A band has two: first the pages with rows that screening has put there, which are the likeliest to stay.
-  enum class Pass { screened, rest };
 
   static constexpr int32_t kUnread = -1;
   static constexpr int32_t kUnmarked = -2;
@@ -71,8 +69,9 @@ class NearestScan {
   std::span<Mark> marks_of(const PageState& page);
   Mark mark_page(PageState& page, const Slot* upcoming = nullptr);
   bool start_band();
-  void start_pass(Pass pass);
   Visit& visit_in(size_t turns) { return visits_[(visits_made_ + turns) % visits_.size()]; }
+  uint64_t due_entry_of(uint32_t page) const { return uint64_t{least_marks_[page]} << 32 | page; }
+  void mark_unread_page();
   void make_next_visit();
   void plan_visit(Visit& visit);
   bool next_candidate(Verification::Given& given);
@@ -92,9 +91,8 @@ class NearestScan {
   std::array<Mark, kMostSlots> unsaved_marks_{};  // of the page that was marked last
 
   uint32_t band_ = 0;
-  Pass pass_ = Pass::rest;
-  std::vector<uint32_t> listed_;
-  std::vector<uint64_t> due_;  // the pages of this pass, as their least mark and number, the last first
+  std::vector<uint32_t> unread_;  // the pages of this band that are still to be marked
+  std::vector<uint64_t> due_;     // the others: a heap, with the least mark on top
   // Visits are planned two ahead, so that their pages are fetched while this one's rows are handed on.
   std::array<Visit, 3> visits_{};
   size_t visits_made_ = 0;

@@ -10,8 +10,6 @@
 namespace pg_ged {
 namespace {
 
-// The next batch is usually a few microseconds away, and being woken takes longer.
-constexpr std::chrono::microseconds kSpinTime{200};
 // A session's next scan often follows at once. An idle session or an open cursor must not keep its workers.
 constexpr long kMostIdleMilliseconds = 200;
 
@@ -34,7 +32,8 @@ BatchRing::Slot* await_batch(BatchRing& ring, int number) {
   while (must_exit == 0 && (slot = ring.claim(number)) == nullptr) {
     const auto waited = Clock::now() - start;
     if (waited > std::chrono::milliseconds(kMostIdleMilliseconds)) break;
-    if (waited > kSpinTime) ConditionVariableTimedSleep(&ring.has_news, kMostIdleMilliseconds / 4, PG_WAIT_EXTENSION);
+    if (waited > BatchRing::kSpinTime)
+      ConditionVariableTimedSleep(&ring.has_news, kMostIdleMilliseconds / 4, PG_WAIT_EXTENSION);
   }
   ConditionVariableCancelSleep();
   return slot;

@@ -44,7 +44,8 @@ bool Verification::post_batch(const Source& source) {
     batch->add(to_search_.front().candidate, to_search_.front().graph);
     to_search_.pop_front();
   } else {
-    for (int weight = 0; weight < (queue_.has_workers() ? kBatchWeight : kOwnBatchWeight) && peek(source) && batch->has_room_for(upcoming_->graph);
+    for (int weight = 0; weight < (queue_.has_workers() ? kBatchWeight : kOwnBatchWeight) && peek(source) &&
+                         batch->has_room_for(upcoming_->graph);
          upcoming_.reset()) {
       batch->add(upcoming_->candidate, upcoming_->graph);
       weight += upcoming_->candidate.screening.stage == 0 ? 1 : kRelaxationWeight;

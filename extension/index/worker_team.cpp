@@ -29,8 +29,9 @@ WorkerTeam* WorkerTeam::make(size_t key_bytes, int slot_count) {
 bool WorkerTeam::reattach(size_t key_bytes, int slot_count) {
   if (running_count() == 0 || (segment_ = dsm_attach(handle_)) == nullptr) return false;
   BatchRing& shared = ring();
-  if (shared.magic == BatchRing::kMagic && shared.scan_latch == &MyProc->procLatch && shared.slot_count == slot_count &&
-      shared.key_capacity >= key_bytes && std::ranges::none_of(shared.slots(), [](const auto& slot) { return slot.state >= 0; }))
+  if (shared.magic == BatchRing::kMagic && shared.scan_latch == &MyProc->procLatch &&
+      shared.slot_count == slot_count && shared.key_capacity >= key_bytes &&
+      std::ranges::none_of(shared.slots(), [](const auto& slot) { return slot.state >= 0; }))
     return true;
   dsm_detach(segment_);
   return false;

@@ -119,15 +119,14 @@ class SearchBatches {
       tasks.in(stream.staging())[i] = pack(batch.members[i], words.in(stream.staging()), first_word);
     }
     stream.upload(words.end());
-    workplace_.launch(
-        {Kernel::search,
-         count,
-         {batch.team_bytes, groups_[batch.group].threads},
-         words,
-         costs_.tables(),
-         {tasks, results, kTuning.proof.root, kTuning.proof.branch},
-         {}},
-        batch.group, stream);
+    workplace_.launch({Kernel::search,
+                       count,
+                       {batch.team_bytes, groups_[batch.group].threads},
+                       words,
+                       costs_.tables(),
+                       {tasks, results, kTuning.proof.root, kTuning.proof.branch},
+                       {}},
+                      batch.group, stream);
     stream.download(results.offset, results.end() - results.offset);
   }
 
