@@ -14,7 +14,8 @@ ENDLESS = f"$$SELECT 1, '{random_graph(60, 800, 1)}'::graph, '{random_graph(60, 
 
 
 def load_compounds(db, name, smiles=SMALL):
-    db.rows(f"CREATE TABLE {name} AS SELECT id::int, try_graph(s) AS g FROM unnest(%s::text[]) WITH ORDINALITY AS t (s, id)", smiles)
+    listed = "unnest(%s::text[]) WITH ORDINALITY AS t (s, id)"
+    db.rows(f"CREATE TABLE {name} AS SELECT id::int, try_graph(s) AS g FROM {listed}", smiles)
 
 
 def costs_file(node_sub, **more):

@@ -34,7 +34,7 @@ class GraphDumper(Dumper):
         return Graph.of(value).text.encode(encoding_of(self))
 
 
-def register_type(connection: psycopg.BaseConnection[Any], oids: tuple[int, int] | None) -> None:
+def register_type(connection: psycopg.BaseConnection[Any], oids: tuple[Any, ...] | None) -> None:
     if oids is None:
         raise NotInstalled(connection.info.dbname)
     TypeInfo("graph", *oids).register(connection)

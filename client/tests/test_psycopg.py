@@ -10,7 +10,8 @@ import pg_ged
 from pg_ged import Graph
 from pg_ged.psycopg import register_graph, register_graph_async
 
-SCORE = "SELECT ged_score($$SELECT i, 'CCO'::graph, 'CCN'::graph FROM generate_series(1, 500) i$$, 'scores', if_exists => 'append')"
+SCORE = """SELECT ged_score($$SELECT i, 'CCO'::graph, 'CCN'::graph FROM generate_series(1, 500) i$$, 'scores',
+                            if_exists => 'append')"""
 
 
 def value(db, query, *parameters):
@@ -104,5 +105,6 @@ def test_wait_needs_the_job_committed(db):
 
 
 def test_optional_libraries_are_not_imported():
-    script = "import sys, pg_ged.psycopg, pg_ged.load.command; print(*{'networkx', 'rdkit', 'sqlalchemy', 'tqdm'} & set(sys.modules))"
+    optional = {"networkx", "rdkit", "sqlalchemy", "tqdm"}
+    script = f"import sys, pg_ged.psycopg, pg_ged.load.command; print(*{optional} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
