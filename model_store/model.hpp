@@ -3,7 +3,7 @@
 #include "core/mata/architecture.hpp"
 #include "model_store/safetensors.hpp"
 
-// A model is one self-contained safetensors file; docs/models.md describes its metadata.
+// A model is one self-contained safetensors file; docs/formats.md describes its metadata.
 namespace ged {
 
 inline constexpr int kModelFormatVersion = 1;

@@ -1,4 +1,4 @@
-"""The commands of docs/examples.md and docs/measures.md print what those pages show."""
+"""The manual's examples give what it shows, and its links lead somewhere."""
 
 import os
 import re
@@ -9,17 +9,70 @@ import pytest
 
 from scripts.cluster import PROJECT
 from scripts.reference import DATA
+from scripts.session import Session
 
 DELANEY = DATA / "molecules" / "delaney-processed.csv.gz"
+# Those that implement nothing else: no operator, index, type or view.
+USERS_FUNCTIONS = """SELECT DISTINCT proname::text FROM pg_proc p WHERE pronamespace = 'public'::regnamespace
+    AND NOT EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_proc'::regclass AND refobjid = p.oid)
+    AND obj_description(oid, 'pg_proc') NOT LIKE 'internal%'"""
 
 
 def lines_of(text):
     return [line.rstrip() for line in text.splitlines() if line.strip()]
 
 
+def blocks_of(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (PROJECT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def psql(cluster, script, *options):
+    command = ["psql", "-Xq", "-vON_ERROR_STOP=1", *options]
+    return subprocess.check_output(command, input=script, env=cluster.environment, encoding="utf-8")
+
+
+def test_readme(cluster, db):
+    db.rows("CREATE DATABASE readme")
+    shown = re.search(r"```\n```\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[1]
+    assert lines_of(psql(cluster, blocks_of("README.md", "sql")[0], "readme"))[:-1] == lines_of(shown)
+
+
+def test_reference(cluster, db):
+    db.rows("CREATE DATABASE reference")
+    reader = Session(cluster, "reference")
+    reader.rows("CREATE EXTENSION pg_ged")
+    script = "".join(blocks_of("docs/reference.md", "sql"))
+    wrong = {}
+    for statement, shown in re.findall(r"(.*?);(?:  -- ([^\n]*))?\n", script, re.DOTALL):
+        reader.rows(statement)
+        result = reader.cursor.pgresult
+        if shown and (row := " | ".join(result.get_value(0, column).decode() for column in range(result.nfields))) != shown:
+            wrong[statement] = row
+    assert not wrong
+    for job in (2, 3, 4):
+        reader.rows("CALL ged_wait(%s)", job)
+    assert [name for name in reader.column(USERS_FUNCTIONS) if not re.search(rf"\b{name}\(", script)] == []
+
+
+def test_python(cluster):
+    script = "".join(blocks_of("docs/python.md", "python"))
+    assert "assert" in script
+    subprocess.run([sys.executable, "-c", script], env=cluster.environment, check=True)
+
+
+def test_links():
+    for page in [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]:
+        prose = re.sub(r"(`+).*?\1", "", page.read_text(), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else [""]
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in anchors, (page.name, anchor)
+
+
 def test_examples(cluster):
-    pages = "".join((PROJECT / "docs" / page).read_text() for page in ("examples.md", "measures.md"))
-    sessions = re.findall(r"```console\n(.*?)```", pages, re.DOTALL)
+    sessions = blocks_of("docs/examples.md", "console")
     path = [str(cluster.installation.path_of("--bindir")), os.path.dirname(sys.executable), os.environ["PATH"]]
     environment = {**cluster.environment, "PATH": os.pathsep.join(path), "PGCLIENTENCODING": "UTF8"}
     assert len(sessions) >= 4

@@ -2,7 +2,7 @@
 
 #include "core/mata/tensor.hpp"
 
-// The shape of the MATA* network, which stored models, Eigen and LibTorch all follow. docs/models.md has the
+// The shape of the MATA* network, which stored models, Eigen and LibTorch all follow. docs/algorithms.md has the
 // equations. Changing anything here takes a new version of the model format.
 namespace ged::mata {
 
