@@ -16,10 +16,8 @@ file(GLOB torch_sources CONFIGURE_DEPENDS engine/training/network/*.cpp)
 list(FILTER torch_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(pg_ged_torch MODULE ${torch_sources})
 get_filename_component(torch_libraries ${TORCH_CPU_LIBRARY} DIRECTORY)
-# LibTorch's headers take most of the compile time, so the sources that include them are compiled as one.
-set_target_properties(pg_ged_torch PROPERTIES PREFIX "" UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(engine/training/network/segcn.cpp engine/training/network/fitting.cpp engine/training/network/inference.cpp
-                            PROPERTIES UNITY_GROUP aten)
+set_target_properties(pg_ged_torch PROPERTIES PREFIX "")
+compile_by_folder(pg_ged_torch)
 target_include_directories(pg_ged_torch SYSTEM PRIVATE ${TORCH_INCLUDE_DIR})
 target_link_directories(pg_ged_torch PRIVATE ${torch_libraries})
 find_package(Threads REQUIRED)

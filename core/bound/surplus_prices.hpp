@@ -12,7 +12,8 @@ inline constexpr int kTallyBins = sizeof(Tally);
 // No count at all for kNone.
 inline Tally one_of(int label) {
   constexpr Tally kBins{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  return (kBins == static_cast<uint8_t>(label % kTallyBins)) & 1;
+  const auto bin = static_cast<uint8_t>(label % kTallyBins);
+  return (kBins == bin) & 1;
 }
 
 struct LabelTallies {
