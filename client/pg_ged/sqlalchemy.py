@@ -66,10 +66,12 @@ class GRAPH(UserDefinedType):
             """ged_within."""
             return func.ged_within(self.expr, as_graph(other), cast(max_distance, Float), as_costs(costs), type_=Boolean)
 
-        def contains(self, pattern: Any, max_edits: int = 0, **_: Any) -> Any:
-            """@>, or graph_contains."""
-            if not is_expression(max_edits) and max_edits == 0:
-                return self.op("@>", is_comparison=True, return_type=Boolean)(as_graph(pattern))
+        def contains(self, pattern: Any, **_: Any) -> Any:
+            """@>."""
+            return self.op("@>", is_comparison=True, return_type=Boolean)(as_graph(pattern))
+
+        def contains_within(self, pattern: Any, max_edits: int) -> Any:
+            """graph_contains."""
             return func.graph_contains(self.expr, as_graph(pattern), cast(max_edits, Integer), type_=Boolean)
 
     comparator_factory = Comparator

@@ -34,7 +34,7 @@ def session(db):
     (lambda query: query.where(Compound.g.distance("CCO") < 1), [0]),
     (lambda query: query.where(Compound.g.within("CCS", 0.5, {"node_labels": {"S": {"sub": {"O": 0.5}}}})), [0]),
     (lambda query: query.where(Compound.g.contains("c1ccccc1")), [2]),
-    (lambda query: query.where(Compound.g.contains("c1cnncc1", max_edits=1)), [3]),
+    (lambda query: query.where(Compound.g.contains_within("c1cnncc1", max_edits=1)), [3]),
 ])
 def test_queries_use_the_index(session, narrow, ids):
     query = narrow(sqlalchemy.select(Compound.id))
