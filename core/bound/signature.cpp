@@ -22,9 +22,7 @@ int bin_of(std::string_view label, const std::array<std::string_view, Known>& kn
 constexpr std::array<std::string_view, 10> kElements{"C", "N", "O", "S", "F", "Cl", "Br", "P", "I", "H"};
 constexpr std::array<std::string_view, 4> kBonds{"1", "ar", "2", "3"};
 
-// Where the bins of each group of edge labels start; the last group is all edges.
 constexpr int kLabelGroups = Signature::kEdgeGroups;
-constexpr std::array<int, kLabelGroups + 2> kGroupStart{0, 4, 7, 9, 10, 11, Signature::kEdgeBins};
 
 template <size_t Size>
 void cap_into(const std::array<int, Size>& counts, std::array<uint8_t, Size>& bytes) {

@@ -38,8 +38,7 @@ class SummaryBound {
 
  private:
   static constexpr int kBins = Signature::kNodeBins;
-  static_assert(Signature::kEdgeBins == kBins);
-  using Counts = std::array<uint8_t, kBins>;
+  using Counts = Signature::Counts;
   struct Charges {
     std::array<int16_t, kBins> leaving;
     std::array<int16_t, kBins> entering;

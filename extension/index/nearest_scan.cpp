@@ -143,8 +143,8 @@ NearestScan::Mark NearestScan::mark_page(PageState& page, const Slot* upcoming) 
     const Slot* const prefetched = upcoming != nullptr ? upcoming : slots.data();
     page.mark_count = static_cast<uint16_t>(slots.size());
     for (size_t i = 0; i < slots.size(); ++i) {
-      __builtin_prefetch(prefetched + i);
-      __builtin_prefetch(&prefetched[i].row);
+      prefetch(prefetched + i);
+      prefetch(&prefetched[i].row);
       unsaved_marks_[i] = first_mark(slots[i], page, i);
       least = std::min(least, unsaved_marks_[i]);
       rows += static_cast<int>(slots[i].is_used());
@@ -204,7 +204,7 @@ void NearestScan::plan_visit(Visit& visit) {
   due_.pop_back();
   if (!due_.empty()) {
     const std::span<const Mark> later = marks_of(pages_[static_cast<uint32_t>(due_.front())]);
-    for (size_t i = 0; i < later.size(); i += 16) __builtin_prefetch(&later[i]);
+    for (size_t i = 0; i < later.size(); i += 16) prefetch(&later[i]);
   }
   PageState& page = pages_[visit.page];
   if (page.marks == kUnmarked) mark_page(page);

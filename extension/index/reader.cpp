@@ -22,7 +22,7 @@ Buffer& IndexReader::recent_buffer_of(PageRef ref) const {
 const char* IndexReader::recent_page_of(PageRef ref) const {
   const Buffer buffer = recent_buffer_of(ref);
   if (buffer == InvalidBuffer) return nullptr;
-  __builtin_prefetch(GetBufferDescriptor(buffer - 1));
+  prefetch(GetBufferDescriptor(buffer - 1));
   return BufferGetPage(buffer);
 }
 
@@ -43,15 +43,15 @@ const Slot* IndexReader::recent_slots_of(PageRef ref) const {
 
 void IndexReader::prefetch_slots(PageRef ref) const {
   const char* page = recent_page_of(ref);
-  for (size_t at = 0; page != nullptr && at < kUsualSlotBytes; at += kCacheLine) __builtin_prefetch(page + at);
+  for (size_t at = 0; page != nullptr && at < kUsualSlotBytes; at += kCacheLine) prefetch(page + at);
 }
 
 void IndexReader::prefetch_slots(PageRef ref, std::span<const uint16_t> slots) const {
   const char* page = recent_page_of(ref);
   if (page == nullptr) return;
-  __builtin_prefetch(page + kContentStart);
+  prefetch(page + kContentStart);
   for (const size_t slot : slots)
-    __builtin_prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
+    prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
 }
 
 // The buffer may hold anything by now. Then the offsets are nonsense, and so is what is prefetched.
@@ -61,8 +61,8 @@ void IndexReader::prefetch_graphs(PageRef ref, std::span<const uint16_t> slots) 
   for (const size_t slot : slots) {
     const volatile uint16& offset = reinterpret_cast<const Slot*>(page + kSlotsStart)[slot].offset;
     const char* graph = page + offset % (BLCKSZ - kCacheLine);
-    __builtin_prefetch(graph);
-    __builtin_prefetch(graph + kCacheLine);
+    prefetch(graph);
+    prefetch(graph + kCacheLine);
   }
 }
 

@@ -7,6 +7,12 @@
 // the entries of interest are copied out first.
 namespace pg_ged {
 
+// GCC takes a function that only prefetches for one without effects, and drops the calls to it.
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 // An entry copied out of its page.
 struct Entry {
   int slot;
@@ -59,8 +65,8 @@ class IndexReader {
         const Slot& slot = slots[number];
         if (slot.offset + slot.length > BLCKSZ || bytes + slot.length > BLCKSZ) report_damage(ref.block);
         const std::string_view payload(page + slot.offset, slot.length);
-        __builtin_prefetch(payload.data());
-        __builtin_prefetch(payload.data() + payload.size());
+        prefetch(payload.data());
+        prefetch(payload.data() + payload.size());
         entries_[count++] = {static_cast<int>(number), slot.row, payload, slot.overflows != 0};
         bytes += slot.length;
       });
