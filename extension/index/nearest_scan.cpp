@@ -10,6 +10,8 @@ namespace pg_ged {
 namespace {
 
 constexpr size_t kMostWaitingBytes = 1 << 20;
+constexpr size_t kPagesAtOnce = 12;
+constexpr size_t kPagesMarkedAhead = 2;
 
 static_assert(kMostSlots < 512);
 
@@ -74,6 +76,7 @@ void NearestScan::start(int most_candidates, size_t mark_bytes) {
   band_ = 0;
   due_.clear();
   unread_.clear();
+  next_pages_.clear();
   for (Visit& visit : visits_) visit.count = 0;
   pending_ = {};
   waiting_.clear();
@@ -183,29 +186,44 @@ bool NearestScan::start_band() {
 }
 
 // Pages are marked between visits, so workers have rows to verify meanwhile, and a LIMIT may spare the rest.
-void NearestScan::mark_unread_page() {
-  const uint32_t number = unread_.back();
-  unread_.pop_back();
-  const Slot* upcoming = unread_.size() > 1 ? reader_.recent_slots_of(pages_[unread_.end()[-2]].ref) : nullptr;
-  least_marks_[number] = mark_page(pages_[number], upcoming);
-  if (band_in(least_marks_[number]) > band_) return;
-  due_.push_back(due_entry_of(number));
-  std::ranges::push_heap(due_, std::greater());
+void NearestScan::mark_unread_pages() {
+  const std::span next = std::span(unread_).last(std::min(unread_.size(), kPagesAtOnce + kPagesMarkedAhead));
+  for (const uint32_t number : next) reader_.prefetch_address(pages_[number].ref);
+  for (size_t left = std::min(unread_.size(), kPagesAtOnce); left > 0; --left) {
+    const uint32_t number = unread_.back();
+    unread_.pop_back();
+    const Slot* upcoming = unread_.size() < kPagesMarkedAhead
+                               ? nullptr
+                               : reader_.recent_slots_of(pages_[unread_[unread_.size() - kPagesMarkedAhead]].ref);
+    least_marks_[number] = mark_page(pages_[number], upcoming);
+    if (band_in(least_marks_[number]) > band_) continue;
+    due_.push_back(due_entry_of(number));
+    std::ranges::push_heap(due_, std::greater());
+  }
+}
+
+void NearestScan::choose_next_pages() {
+  do mark_unread_pages();
+  while (!unread_.empty() && due_.empty());
+  for (; !due_.empty() && next_pages_.size() < kPagesAtOnce; due_.pop_back()) {
+    std::ranges::pop_heap(due_, std::greater());
+    next_pages_.push_back(static_cast<uint32_t>(due_.back()));
+  }
+  std::ranges::reverse(next_pages_);
+  for (const uint32_t number : next_pages_) {
+    reader_.prefetch_address(pages_[number].ref);
+    const std::span<const Mark> marks = marks_of(pages_[number]);
+    for (size_t i = 0; i < marks.size(); i += 16) prefetch(&marks[i]);
+  }
 }
 
 // Takes the next page's rows that are due in this band. Each is done with, unless its result puts it off.
 void NearestScan::plan_visit(Visit& visit) {
   visit.count = 0;
-  while (!unread_.empty() && due_.empty()) mark_unread_page();
-  if (!unread_.empty()) mark_unread_page();
-  if (due_.empty()) return;
-  std::ranges::pop_heap(due_, std::greater());
-  visit.page = static_cast<uint32_t>(due_.back());
-  due_.pop_back();
-  if (!due_.empty()) {
-    const std::span<const Mark> later = marks_of(pages_[static_cast<uint32_t>(due_.front())]);
-    for (size_t i = 0; i < later.size(); i += 16) prefetch(&later[i]);
-  }
+  if (next_pages_.empty()) choose_next_pages();
+  if (next_pages_.empty()) return;
+  visit.page = next_pages_.back();
+  next_pages_.pop_back();
   PageState& page = pages_[visit.page];
   if (page.marks == kUnmarked) mark_page(page);
   const std::span<Mark> marks = marks_of(page);
@@ -236,7 +254,7 @@ void NearestScan::make_next_visit() {
 }
 
 bool NearestScan::next_candidate(Verification::Given& given) {
-  while (!pending_.empty() || !due_.empty() || !unread_.empty() || visit_in(1).count + visit_in(2).count > 0) {
+  while (!pending_.empty() || !due_.empty() || !unread_.empty() || !next_pages_.empty() || visit_in(1).count + visit_in(2).count > 0) {
     if (pending_.empty()) {
       make_next_visit();
       continue;

@@ -71,7 +71,8 @@ class NearestScan {
   bool start_band();
   Visit& visit_in(size_t turns) { return visits_[(visits_made_ + turns) % visits_.size()]; }
   uint64_t due_entry_of(uint32_t page) const { return uint64_t{least_marks_[page]} << 32 | page; }
-  void mark_unread_page();
+  void mark_unread_pages();
+  void choose_next_pages();
   void make_next_visit();
   void plan_visit(Visit& visit);
   bool next_candidate(Verification::Given& given);
@@ -93,6 +94,7 @@ class NearestScan {
   uint32_t band_ = 0;
   std::vector<uint32_t> unread_;  // the pages of this band that are still to be marked
   std::vector<uint64_t> due_;     // the others: a heap, with the least mark on top
+  std::vector<uint32_t> next_pages_;  // taken from the heap; the last is visited first
   // Visits are planned two ahead, so that their pages are fetched while this one's rows are handed on.
   std::array<Visit, 3> visits_{};
   size_t visits_made_ = 0;

@@ -4,6 +4,7 @@ namespace pg_ged {
 namespace {
 
 constexpr size_t kCacheLine = 64;
+constexpr size_t kMemoryPage = 4096;
 constexpr size_t kUsualSlotBytes = BLCKSZ / 2 + 256;
 // Only a look-up tells the server that a buffer is in use, so one of so many visits makes one anyway.
 constexpr unsigned kVisitsPerLookUp = 7;
@@ -39,6 +40,12 @@ Buffer IndexReader::pin(PageRef ref) const {
 const Slot* IndexReader::recent_slots_of(PageRef ref) const {
   const char* page = recent_page_of(ref);
   return page == nullptr ? nullptr : reinterpret_cast<const Slot*>(page + kSlotsStart);
+}
+
+void IndexReader::prefetch_address(PageRef ref) const {
+  const char* page = recent_page_of(ref);
+  if (page == nullptr) return;
+  for (const size_t at : {size_t{0}, kMemoryPage, size_t{BLCKSZ - 1}}) prefetch(page + at);
 }
 
 void IndexReader::prefetch_slots(PageRef ref) const {

@@ -39,6 +39,9 @@ class IndexReader {
     }
   }
 
+  // Translating a page's address stalls the processor for longer than reading it, even in a prefetch. Translations
+  // that are asked for together overlap, so a scan calls this for several pages in a row.
+  void prefetch_address(PageRef ref) const;
   // A page is seldom in the processor's cache, so a scan says which come next while it still has other work to do:
   // all their slots, or some, and a little later the graphs of those.
   void prefetch_slots(PageRef ref) const;
