@@ -47,6 +47,7 @@ std::vector<Parameter> parameters_of(SearchPlan& plan) {
                              {&plan.degree_weight, 1, 200, 0},
                              {&plan.best_chance, 0, 100, 10},
                              {&plan.chance_reach, 2, 1000, 0},
+                             {&plan.noise, 1, 1000, 0},
                              {&plan.polishing_reach, 0, 4000, 100}};
   for (Schedule* schedule : {&plan.root, &plan.branch, &plan.polish}) {
     all.insert(all.end(), {{&schedule->sweeps, 2, 200, 0},
@@ -74,7 +75,10 @@ PairSet read_pairs(const char* path) {
 class Tuner {
  public:
   Tuner(std::string_view plan, std::vector<PairSet> sets)
-      : plan_(plan == "proof" ? &Tuning::proof : &Tuning::quick), sets_(std::move(sets)) {
+      : plan_(plan == "proof"   ? &Tuning::proof
+              : plan == "large" ? &Tuning::large
+                                : &Tuning::quick),
+        sets_(std::move(sets)) {
     for (PairSet& set : sets_) proves() ? keep_short_proofs(set) : weigh_work(set);
     mean_.resize(parameters_of(start_.*plan_).size());
   }
@@ -202,7 +206,7 @@ class Tuner {
 
 int main(int count, char** arguments) {
   if (count < 4) {
-    std::cerr << "usage: tune quick|proof GENERATIONS FILE...\n";
+    std::cerr << "usage: tune quick|large|proof GENERATIONS FILE...\n";
     return 2;
   }
   std::vector<PairSet> sets;

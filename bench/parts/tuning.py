@@ -11,15 +11,21 @@ from bench.measure import Bench, build_program
 from scripts.reference import CHEMICAL_COSTS, graphs, table
 
 GENERATIONS = 70
-# The costs, the number of pairs, and the most that the sizes of a pair may differ by.
-SETS = {"cancer": ("{}", 1500, 100), "iam_aids": (CHEMICAL_COSTS, 300, 10), "iam_muta": (CHEMICAL_COSTS, 300, 10)}
+# The graphs, the costs, the number of pairs, the most that the sizes of a pair may differ by, and the sizes.
+SETS = {
+    "cancer": ("cancer", "{}", 1500, 100, range(65)),
+    "aids": ("iam_aids", CHEMICAL_COSTS, 300, 10, range(101)),
+    "muta": ("iam_muta", CHEMICAL_COSTS, 300, 10, range(101)),
+    "large": ("iam_muta", CHEMICAL_COSTS, 300, 10, range(63, 101)),
+}
 # A set that is named twice counts twice.
-PLANS = {"quick": ("cancer", "cancer", "iam_aids", "iam_muta"), "proof": ("cancer", "iam_aids", "iam_muta", "iam_muta")}
+PLANS = {"quick": ("cancer", "cancer", "aids", "muta"), "large": ("large",) * 4, "proof": ("cancer", "aids", "muta", "muta")}
 
 
 def unscored_pairs(name: str) -> str:
-    (costs, count, most_gap), named = SETS[name], graphs(name)
-    scored = {frozenset(row[:2]) for row in table(f"pairs/{name}")}
+    graph_set, costs, count, most_gap, sizes = SETS[name]
+    named = {key: graph for key, graph in graphs(graph_set).items() if len(graph.nodes) in sizes}
+    scored = {frozenset(row[:2]) for row in table(f"pairs/{graph_set}")}
     rng, names, lines = random.Random(5), sorted(named), [costs]
     while len(lines) < 2 * count:
         a, b = rng.sample(names, 2)

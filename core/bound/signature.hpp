@@ -55,8 +55,8 @@ int absolute_difference(const std::array<Count, Size>& a, const std::array<Count
 // The fewest edits of edges that turn the counts `a` into `b`.
 //
 // An edge enters a group by an insertion or a relabelling, which raises that group's counts by 2 in all. Only a
-// deletion lowers the counts of all edges, also by 2. So each group's shortage takes half as many edits, rounded up,
-// and the surplus among all edges takes further ones.
+// deletion lowers the counts of all edges, also by 2. So each group's shortage takes half as many edits, rounded
+// up, and the surplus among all edges takes further ones.
 inline int fewest_edge_edits(const Signature::Counts& a, const Signature::Counts& b) {
   using Bytes [[gnu::vector_size(16)]] = uint8_t;
   constexpr int kLabelBins = Signature::kGroupStart[Signature::kEdgeGroups];
@@ -66,7 +66,8 @@ inline int fewest_edge_edits(const Signature::Counts& a, const Signature::Counts
     std::array<uint8_t, 1 << kLabelBins> odd{};
     for (unsigned bins = 0; bins < odd.size(); ++bins) {
       for (int group = 0; group < Signature::kEdgeGroups; ++group)
-        odd[bins] += std::popcount(bins % (1U << Signature::kGroupStart[group + 1]) >> Signature::kGroupStart[group]) % 2;
+        odd[bins] +=
+            std::popcount(bins % (1U << Signature::kGroupStart[group + 1]) >> Signature::kGroupStart[group]) % 2;
     }
     return odd;
   }();

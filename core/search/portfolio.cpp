@@ -134,7 +134,8 @@ void Portfolio::anneal(int round) {
 
 const SearchPlan& Portfolio::plan_for(int round) const {
   if (round > 0) return tuning_->proof;
-  return columns_->graph().node_count() <= kSmallGraph ? tuning_->small : tuning_->quick;
+  const int columns = columns_->graph().node_count();
+  return columns <= kSmallGraph ? tuning_->small : columns <= 2 * kLanes ? tuning_->quick : tuning_->large;
 }
 
 // A depth-first search seldom revisits its first choices. Short runs that each start elsewhere do.

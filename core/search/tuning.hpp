@@ -43,8 +43,8 @@ struct Tuning {
                    60,
                    48,
                    1};
-  // The first round on others, and all later rounds. `./run bench tuning` searches for these two, on molecules
-  // under unit and chemical costs.
+  // The first round on larger graphs, on those of over 64 nodes, and all later rounds. `./run bench tuning`
+  // searches for these three, on molecules under unit and chemical costs.
   SearchPlan quick{{24, 500, 876, 807, 590, 170, 2431, 8, 125, 230},
                    {11, 136, 827, 805, 690, 192, 2769, 132, 0, 0},
                    {},
@@ -56,6 +56,7 @@ struct Tuning {
                    100,
                    24,
                    1};
+  SearchPlan large{quick.root, quick.branch, {}, 0, 6, 40, 36, 27, 100, 36, 30};
   SearchPlan proof{{77, 297, 985, 810, 739, 49, 1611, 35, 330, 13},
                    {19, 73, 904, 841, 635, 0, 2177, 72, 0, 0},
                    {8, 22, 897, 832, 869, 179, 3066, 23, 0, 0},

@@ -116,7 +116,7 @@ TEST(Approximate, GivesTheValuesOfThisRelease) {
     for (const int image : solution.mapping) digest = mix(digest + image);
     digest = mix(digest + solution.upper + (solution.doubled_lower << 20));
   }
-  EXPECT_EQ(digest, 12829566675342190809U);
+  EXPECT_EQ(digest, 985861849332940343U);
 }
 
 TEST(Approximate, RecoversNearPairsOfLargeAndDenseGraphs) {

@@ -134,6 +134,16 @@ TEST(TreeBound, SurvivesDamagedBytes) {
   EXPECT_GT(refused, 0);
 }
 
+TEST(Signature, ChargesADeletionAndAnInsertionForAMovedBond) {
+  const auto with_bonds = [](const std::string& bonds) {
+    return Signature::of(parse_json(R"({"nodes": ["C", "C", "C", "C"], "edges": )" + bonds + "}"));
+  };
+  const Signature butane = with_bonds(R"([[0, 1, "1"], [1, 2, "1"], [2, 3, "1"]])");
+  const Signature isobutane = with_bonds(R"([[0, 1, "1"], [1, 2, "1"], [1, 3, "1"]])");
+  EXPECT_EQ(lower_bound(butane, isobutane), 2);
+  EXPECT_EQ(lower_bound(isobutane, butane), 2);
+}
+
 TEST(Signature, CountsWhatIndexFormatVersion1Does) {
   const Graph graph =
       parse_json(R"({"nodes": ["C", "C", "O", "O"], "edges": [[0, 1, "1"], [1, 2, "2"], [1, 3, "1"]]})");

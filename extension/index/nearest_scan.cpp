@@ -254,7 +254,8 @@ void NearestScan::make_next_visit() {
 }
 
 bool NearestScan::next_candidate(Verification::Given& given) {
-  while (!pending_.empty() || !due_.empty() || !unread_.empty() || !next_pages_.empty() || visit_in(1).count + visit_in(2).count > 0) {
+  while (!pending_.empty() || !due_.empty() || !unread_.empty() || !next_pages_.empty() ||
+         visit_in(1).count + visit_in(2).count > 0) {
     if (pending_.empty()) {
       make_next_visit();
       continue;

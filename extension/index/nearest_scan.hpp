@@ -92,8 +92,8 @@ class NearestScan {
   std::array<Mark, kMostSlots> unsaved_marks_{};  // of the page that was marked last
 
   uint32_t band_ = 0;
-  std::vector<uint32_t> unread_;  // the pages of this band that are still to be marked
-  std::vector<uint64_t> due_;     // the others: a heap, with the least mark on top
+  std::vector<uint32_t> unread_;      // the pages of this band that are still to be marked
+  std::vector<uint64_t> due_;         // the others: a heap, with the least mark on top
   std::vector<uint32_t> next_pages_;  // taken from the heap; the last is visited first
   // Visits are planned two ahead, so that their pages are fetched while this one's rows are handed on.
   std::array<Visit, 3> visits_{};

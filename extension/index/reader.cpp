@@ -57,8 +57,7 @@ void IndexReader::prefetch_slots(PageRef ref, std::span<const uint16_t> slots) c
   const char* page = recent_page_of(ref);
   if (page == nullptr) return;
   prefetch(page + kContentStart);
-  for (const size_t slot : slots)
-    prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
+  for (const size_t slot : slots) prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
 }
 
 // The buffer may hold anything by now. Then the offsets are nonsense, and so is what is prefetched.

@@ -5,7 +5,8 @@
 // The filter's two kernels. The order in which they append is arbitrary; the host sorts the survivors.
 namespace ged::gpu {
 
-// ged::lower_bound() of two signatures, as a cost.
+// ged::lower_bound() of two signatures, as a cost. It rounds the edges up once, and not by group, so it can be
+// lower.
 GED_KERNEL Cost signature_bound(const FilterEntry& left, const FilterEntry& right, Cost cheapest_edit) {
   int nodes = 0;
   int edges = 0;

@@ -387,7 +387,11 @@ TEST(GpuFilter, GivesOneAnswerHoweverLittleMemoryThereIs) {
   std::vector<std::tuple<int, int, Cost>> expected;
   expected.reserve(all.size());
   for (int k = 0; k < count_of(all); ++k) {
-    expected.emplace_back(69, k, lower_bound(Signature::of(*all[69]), Signature::of(*all[k])));
+    const Signature left = Signature::of(*all[69]);
+    const Signature right = Signature::of(*all[k]);
+    expected.emplace_back(69, k,
+                          (absolute_difference(left.nodes, right.nodes) + 1) / 2 +
+                              (absolute_difference(left.edges, right.edges) + 3) / 4);
   }
   EXPECT_TRUE(std::ranges::is_sorted(roomy));
   EXPECT_EQ(decltype(expected)(std::ranges::lower_bound(roomy, std::tuple(69, 0, Cost{0})), roomy.end()), expected);
