@@ -32,19 +32,19 @@ def measure(bench: Bench, table: str, setting: str, tenths: list[float]) -> None
 def run(bench: Bench) -> None:
     db = connect(bench.cluster)
     built = library_of(db, 1_000_000)
-    db.rows(f"CREATE TABLE grown (LIKE {built}); CREATE INDEX ON grown USING ged (g)")
+    db.rows(f"CREATE TABLE inserted (LIKE {built}); CREATE INDEX ON inserted USING ged (g)")
     print_header("Building", "by", "time", "size")
-    for table, statement in (("grown", f"INSERT INTO grown TABLE {built}"), (built, f"REINDEX TABLE {built}")):
+    for table, statement in (("inserted", f"INSERT INTO inserted TABLE {built}"), (built, f"REINDEX TABLE {built}")):
         seconds = db.timed(statement)[1]
         print_row(statement.split()[0], f"{seconds:.1f} s", f"{db.value('SELECT pg_indexes_size(%s)', table) / 1e6:.0f} MB")
-    db.rows("VACUUM ANALYZE grown")
+    db.rows("VACUUM ANALYZE inserted")
     db.rows("CHECKPOINT")
 
     tenths = [found[-1] for found, _ in nearest(db, built, query_compounds())]
     print_header("Top 10", "table", "setting", "recall", "median", "mean", "95th percentile", "slowest", "peak memory")
     for setting in ("ged.max_candidates = 0", *SETTINGS, *(f"ged.max_candidates = {count}" for count in CANDIDATES)):
         measure(bench, built, setting, tenths)
-    measure(bench, "grown", "ged.max_candidates = 0", tenths)
+    measure(bench, "inserted", "ged.max_candidates = 0", tenths)
 
     print_header("Within 30 edits of sildenafil, in 10,000 rows", "workers", "rows", "time")
     far = f"SELECT count(*) FROM {library_of(db, 10_000)} WHERE ged_within(g, %s, 30)"
