@@ -25,8 +25,7 @@ struct Vec {
       for (int i = 0; i < kLanes; ++i) found.lane[i] = lanes_of(table)[index.lane[i]];
       return load(found);
     }
-    const Vec at = load(index);
-    return {shuffle(table, table_blocks, at.low), shuffle(table, table_blocks, at.high)};
+    return shuffle(table, table_blocks, load(index));
   }
   void store(Block<Lane>& to) const {
     auto* halves = reinterpret_cast<__m256i*>(&to);
@@ -62,7 +61,7 @@ struct Vec {
   }
 
  private:
-  static constexpr int kMostShuffledBlocks = 2;  // a control byte counts to 127
+  static constexpr int kMostShuffledBlocks = 4;  // a control byte counts to 127
 
   // Packing interleaves the 128-bit halves of its operands; this undoes that.
   static __m256i in_order(__m256i packed) { return _mm256_permute4x64_epi64(packed, 0xd8); }
@@ -75,21 +74,26 @@ struct Vec {
     return in_order(_mm256_packus_epi32(_mm256_srli_epi32(low, 16), _mm256_srli_epi32(high, 16)));
   }
 
-  // A byte shuffle reaches 8 lanes, and gives zero where its control byte is negative. Going through
-  // the table 8 lanes at a time, each lane therefore adds up the differences as far as its own piece.
-  static __m256i shuffle(const Block<Lane>* table, int table_blocks, __m256i at) {
-    __m256i control =
-        _mm256_add_epi16(_mm256_mullo_epi16(at, _mm256_set1_epi16(0x0202)), _mm256_set1_epi16(0x0100));
-    const auto* pieces = reinterpret_cast<const __m128i*>(table);
+  // A byte shuffle reaches 16 bytes, so the lanes' low and high bytes are looked up apart, 16 lanes of the table at
+  // a time. It gives zero where its control byte is negative: each lane adds up differences as far as its own
+  // piece.
+  GED_ALWAYS_INLINE static Vec shuffle(const Block<Lane>* table, int table_blocks, Vec at) {
+    const __m256i bytes_apart =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15));
+    const auto* pieces = reinterpret_cast<const __m256i*>(table);
+    __m256i control = _mm256_packs_epi16(at.low, at.high);
     __m256i previous = _mm256_setzero_si256();
-    __m256i found = previous;
-    for (int i = 0; i < 4 * table_blocks; ++i) {
-      const __m256i piece = _mm256_broadcastsi128_si256(_mm_load_si128(pieces + i));
-      found = _mm256_xor_si256(found, _mm256_shuffle_epi8(_mm256_xor_si256(piece, previous), control));
+    __m256i low_bytes = previous;
+    __m256i high_bytes = previous;
+    for (int i = 0; i < 2 * table_blocks; ++i) {
+      const __m256i piece = _mm256_load_si256(pieces + i);
+      const __m256i change = _mm256_shuffle_epi8(piece ^ previous, bytes_apart);
+      low_bytes ^= _mm256_shuffle_epi8(_mm256_permute4x64_epi64(change, 0x88), control);
+      high_bytes ^= _mm256_shuffle_epi8(_mm256_permute4x64_epi64(change, 0xdd), control);
       previous = piece;
       control = _mm256_sub_epi8(control, _mm256_set1_epi8(16));
     }
-    return found;
+    return {_mm256_unpacklo_epi8(low_bytes, high_bytes), _mm256_unpackhi_epi8(low_bytes, high_bytes)};
   }
 };
 
