@@ -71,8 +71,11 @@ void list_pairs_by_id(Job& job, const PairSink& sink) {
     for (size_t i = position - number * job::kChunkPairs; i < pairs.size(); ++i) {
       // The rows are in no order, and waiting for each would take most of this thread's time.
       const job::NumberedPair& later = pairs[std::min(i + kPrefetchedPairs, pairs.size() - 1)];
-      __builtin_prefetch(row_of(sides->front(), later.left) + 1);
-      __builtin_prefetch(row_of(sides->back(), later.right) + 1);
+      for (const job::Field* row : {row_of(sides->front(), later.left), row_of(sides->back(), later.right)}) {
+        // Its two fields can lie across two cache lines.
+        __builtin_prefetch(row);
+        __builtin_prefetch(reinterpret_cast<const char*>(row + 2) - 1);
+      }
       const job::Field* left = row_of(sides->front(), pairs[i].left);
       const job::Field* right = row_of(sides->back(), pairs[i].right);
       ++position;

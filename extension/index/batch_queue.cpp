@@ -6,9 +6,10 @@
 namespace pg_ged {
 namespace {
 
-// A worker costs about this much to start. Each further one waits until the scan has run twice as long, so starting
-// them never costs more than the scan itself.
-constexpr std::chrono::milliseconds kTimeBeforeWorkers{2};
+// A shorter scan would lose more by starting a worker than it gains; waking one that is left over costs half as
+// much. Each further one waits until the scan has run twice as long, so starting them never costs more than the
+// scan itself.
+constexpr std::chrono::milliseconds kTimeBeforeWorkers{4};
 constexpr std::chrono::milliseconds kMostTimeBetweenWorkers{50};
 // How long the scan waits for a batch before it asks whether the worker is still there.
 constexpr long kPatienceMilliseconds = 20;
@@ -23,7 +24,7 @@ void BatchQueue::reset() {
   if (team_ != nullptr) std::exchange(team_, nullptr)->release();
   posted_ = collected_ = 0;
   started_ = Clock::now();
-  next_recruiting_ = WorkerTeam::is_one_left() ? Clock::duration(kTimeBeforeWorkers) / 4 : kTimeBeforeWorkers;
+  next_recruiting_ = WorkerTeam::is_one_left() ? kTimeBeforeWorkers / 2 : kTimeBeforeWorkers;
 }
 
 void BatchQueue::recruit() {
