@@ -1,4 +1,4 @@
-"""Top-10 search in a million compounds: lossless, with ged.max_candidates, with workers, and on each instruction set."""
+"""Top-10 search in a million compounds: lossless, with a parallel worker, and with ged.max_candidates."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from bench.measure import Bench, connect, library_of, peak_memory, percentile, p
 from scripts.session import Session
 
 CANDIDATES = (300, 1000, 3000, 10_000)
-SETTINGS = ("max_parallel_workers_per_gather = 1", "ged.max_simd = avx2")
+SETTINGS = ("ged.max_candidates = 0", "max_parallel_workers_per_gather = 1")
 SILDENAFIL = "CCCc1nn(C)c2c(=O)[nH]c(-c3cc(S(=O)(=O)N4CCN(C)CC4)ccc3OCC)nc12"
 
 
@@ -42,7 +42,7 @@ def run(bench: Bench) -> None:
 
     tenths = [found[-1] for found, _ in nearest(db, built, query_compounds())]
     print_header("Top 10", "table", "setting", "recall", "median", "mean", "95th percentile", "slowest", "peak memory")
-    for setting in ("ged.max_candidates = 0", *SETTINGS, *(f"ged.max_candidates = {count}" for count in CANDIDATES)):
+    for setting in (*SETTINGS, *(f"ged.max_candidates = {count}" for count in CANDIDATES)):
         measure(bench, built, setting, tenths)
     measure(bench, "inserted", "ged.max_candidates = 0", tenths)
 
