@@ -20,7 +20,7 @@ QUERIES = [
     f"""SELECT id FROM library WHERE mod(id, 3) > 0 AND g @> 'c1ccccc1'
         ORDER BY g <-> ged_query('{FAR}', '{{"node_labels": {{"é": {{"del": 2}}}}, "edge_sub": 0.3}}', true) LIMIT 100""",
     f"""SELECT id FROM library WHERE ged_within(g, '{FAR}', 24, '{{"node_del": 0.5}}')""",
-    "SELECT id FROM library WHERE graph_contains(g, 'c1ccc2ncccc2c1CCN', 2)",
+    "SELECT id FROM library WHERE graph_contains(g, 'c1ccc2ncccc2c1CCN', 5)",
     f"""SELECT n.id FROM (VALUES ('{FAR}'::graph), (NULL), ('{FAR[2:]}')) v (g),
         LATERAL (SELECT id FROM library ORDER BY g <-> v.g LIMIT 50) n""",
 ]
