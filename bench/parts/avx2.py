@@ -43,5 +43,6 @@ def run(bench: Bench) -> None:
     for compound in query_compounds():  # else the first of each two would fetch the pages for the second
         db.rows(query, compound)
     searches = [seconds_on_each(db, query, compound) for compound in query_compounds()]
-    for name, summary in (("median", median), ("mean", fmean)):
-        show(f"top 10 of a million, {name}", *map(summary, zip(*searches)))
+    wide, narrow = zip(*searches)
+    show("top 10 of a million, median", median(wide), median(narrow))
+    show("top 10 of a million, mean", fmean(wide), fmean(narrow))
