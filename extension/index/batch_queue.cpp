@@ -6,13 +6,16 @@
 namespace pg_ged {
 namespace {
 
-// A shorter scan would lose more by starting a worker than it gains; waking one that is left over costs half as
-// much. Each further one waits until the scan has run twice as long, so starting them never costs more than the
-// scan itself.
+// A shorter scan would lose more by a worker than it gains. Each further one waits until the scan has run twice as
+// long, so starting them never costs more than the scan itself.
 constexpr std::chrono::milliseconds kTimeBeforeWorkers{4};
+// A scan that follows a long one is likely long too, and may find that one's workers still there.
+constexpr std::chrono::microseconds kTimeBeforeLeftOverWorkers{500};
 constexpr std::chrono::milliseconds kMostTimeBetweenWorkers{50};
 // How long the scan waits for a batch before it asks whether the worker is still there.
 constexpr long kPatienceMilliseconds = 20;
+
+bool is_latest_scan_long = false;
 
 int most_scan_workers() {
   return std::min({max_parallel_workers_per_gather, max_parallel_workers, BatchRing::kMostWorkers});
@@ -24,7 +27,8 @@ void BatchQueue::reset() {
   if (team_ != nullptr) std::exchange(team_, nullptr)->release();
   posted_ = collected_ = 0;
   started_ = Clock::now();
-  next_recruiting_ = WorkerTeam::is_one_left() ? kTimeBeforeWorkers / 2 : kTimeBeforeWorkers;
+  next_recruiting_ =
+      is_latest_scan_long && WorkerTeam::is_one_left() ? kTimeBeforeLeftOverWorkers : kTimeBeforeWorkers;
 }
 
 void BatchQueue::recruit() {
@@ -44,7 +48,9 @@ void BatchQueue::recruit() {
 Batch* BatchQueue::vacancy() {
   if (posted_ - collected_ == static_cast<uint64_t>(team_ == nullptr ? 1 : team_->ring().slot_count))
     return nullptr;
-  if (const auto elapsed = Clock::now() - started_; elapsed > next_recruiting_) {
+  const auto elapsed = Clock::now() - started_;
+  is_latest_scan_long = elapsed > kTimeBeforeWorkers;
+  if (elapsed > next_recruiting_) {
     next_recruiting_ = elapsed + std::min<Clock::duration>(elapsed, kMostTimeBetweenWorkers);
     recruit();
   }
