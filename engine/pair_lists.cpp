@@ -1,5 +1,7 @@
 #include "engine/pair_lists.hpp"
 
+#include "core/prefetch.hpp"
+
 namespace ged::engine {
 namespace {
 
@@ -73,8 +75,8 @@ void list_pairs_by_id(Job& job, const PairSink& sink) {
       const job::NumberedPair& later = pairs[std::min(i + kPrefetchedPairs, pairs.size() - 1)];
       for (const job::Field* row : {row_of(sides->front(), later.left), row_of(sides->back(), later.right)}) {
         // Its two fields can lie across two cache lines.
-        __builtin_prefetch(row);
-        __builtin_prefetch(reinterpret_cast<const char*>(row + 2) - 1);
+        prefetch(row);
+        prefetch(reinterpret_cast<const char*>(row + 2) - 1);
       }
       const job::Field* left = row_of(sides->front(), pairs[i].left);
       const job::Field* right = row_of(sides->back(), pairs[i].right);

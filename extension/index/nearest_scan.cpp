@@ -146,8 +146,8 @@ NearestScan::Mark NearestScan::mark_page(PageState& page, const Slot* upcoming) 
     const Slot* const prefetched = upcoming != nullptr ? upcoming : slots.data();
     page.mark_count = static_cast<uint16_t>(slots.size());
     for (size_t i = 0; i < slots.size(); ++i) {
-      prefetch(prefetched + i);
-      prefetch(&prefetched[i].row);
+      ged::prefetch(prefetched + i);
+      ged::prefetch(&prefetched[i].row);
       unsaved_marks_[i] = first_mark(slots[i], page, i);
       least = std::min(least, unsaved_marks_[i]);
       rows += static_cast<int>(slots[i].is_used());
@@ -213,7 +213,7 @@ void NearestScan::choose_next_pages() {
   for (const uint32_t number : next_pages_) {
     reader_.prefetch_address(pages_[number].ref);
     const std::span<const Mark> marks = marks_of(pages_[number]);
-    for (size_t i = 0; i < marks.size(); i += 16) prefetch(&marks[i]);
+    for (size_t i = 0; i < marks.size(); i += 16) ged::prefetch(&marks[i]);
   }
 }
 

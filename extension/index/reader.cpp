@@ -23,7 +23,7 @@ Buffer& IndexReader::recent_buffer_of(PageRef ref) const {
 const char* IndexReader::recent_page_of(PageRef ref) const {
   const Buffer buffer = recent_buffer_of(ref);
   if (buffer == InvalidBuffer) return nullptr;
-  prefetch(GetBufferDescriptor(buffer - 1));
+  ged::prefetch(GetBufferDescriptor(buffer - 1));
   return BufferGetPage(buffer);
 }
 
@@ -45,19 +45,19 @@ const Slot* IndexReader::recent_slots_of(PageRef ref) const {
 void IndexReader::prefetch_address(PageRef ref) const {
   const char* page = recent_page_of(ref);
   if (page == nullptr) return;
-  for (const size_t at : {size_t{0}, kMemoryPage, size_t{BLCKSZ - 1}}) prefetch(page + at);
+  for (const size_t at : {size_t{0}, kMemoryPage, size_t{BLCKSZ - 1}}) ged::prefetch(page + at);
 }
 
 void IndexReader::prefetch_slots(PageRef ref) const {
   const char* page = recent_page_of(ref);
-  for (size_t at = 0; page != nullptr && at < kUsualSlotBytes; at += kCacheLine) prefetch(page + at);
+  for (size_t at = 0; page != nullptr && at < kUsualSlotBytes; at += kCacheLine) ged::prefetch(page + at);
 }
 
 void IndexReader::prefetch_slots(PageRef ref, std::span<const uint16_t> slots) const {
   const char* page = recent_page_of(ref);
   if (page == nullptr) return;
-  prefetch(page + kContentStart);
-  for (const size_t slot : slots) prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
+  ged::prefetch(page + kContentStart);
+  for (const size_t slot : slots) ged::prefetch(page + kSlotsStart + slot * sizeof(Slot) + offsetof(Slot, offset));
 }
 
 // The buffer may hold anything by now. Then the offsets are nonsense, and so is what is prefetched.
@@ -67,8 +67,8 @@ void IndexReader::prefetch_graphs(PageRef ref, std::span<const uint16_t> slots) 
   for (const size_t slot : slots) {
     const volatile uint16& offset = reinterpret_cast<const Slot*>(page + kSlotsStart)[slot].offset;
     const char* graph = page + offset % (BLCKSZ - kCacheLine);
-    prefetch(graph);
-    prefetch(graph + kCacheLine);
+    ged::prefetch(graph);
+    ged::prefetch(graph + kCacheLine);
   }
 }
 

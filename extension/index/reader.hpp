@@ -1,17 +1,12 @@
 #pragma once
 
+#include "core/prefetch.hpp"
 #include "extension/index/pages.hpp"
 #include "extension/server/fence.hpp"
 
 // C++ side: how a scan reads the index. Nothing slow happens under a buffer lock, which defers interrupts;
 // the entries of interest are copied out first.
 namespace pg_ged {
-
-// GCC takes a function that only prefetches for one without effects, and drops the calls to it.
-inline void prefetch(const void* address) {
-  __builtin_prefetch(address);
-  asm volatile("");
-}
 
 // An entry copied out of its page.
 struct Entry {
@@ -68,8 +63,8 @@ class IndexReader {
         const Slot& slot = slots[number];
         if (slot.offset + slot.length > BLCKSZ || bytes + slot.length > BLCKSZ) report_damage(ref.block);
         const std::string_view payload(page + slot.offset, slot.length);
-        prefetch(payload.data());
-        prefetch(payload.data() + payload.size());
+        ged::prefetch(payload.data());
+        ged::prefetch(payload.data() + payload.size());
         entries_[count++] = {static_cast<int>(number), slot.row, payload, slot.overflows != 0};
         bytes += slot.length;
       });

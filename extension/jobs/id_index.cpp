@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/prefetch.hpp"
 #include "core/random.hpp"
 #include "extension/server/fence.hpp"
 
@@ -68,7 +69,7 @@ IdIndex::Finder::Finder(const IdIndex& index, Oid type) : index_(index), type_(t
 
 IdIndex::Finder::Lookup IdIndex::Finder::start(Datum id) {
   const uint32_t hash = DatumGetUInt32(FunctionCall1Coll(&hash_, index_.collation_, id));
-  __builtin_prefetch(&index_.slots_[index_.first_slot(hash)]);
+  ged::prefetch(&index_.slots_[index_.first_slot(hash)]);
   return {id, hash};
 }
 
