@@ -5,17 +5,31 @@
 // The filter's two kernels. The order in which they append is arbitrary; the host sorts the survivors.
 namespace ged::gpu {
 
-// ged::lower_bound() of two signatures, as a cost. It rounds the edges up once, and not by group, so it can be
-// lower.
+// Signature::kGroupStart as plain numbers, which device code can read: a bit for the last bin of each group of
+// edges, and how many bins count edges by label.
+inline constexpr uint32_t kEdgeGroupEnds = 0b10000'1'1'10'100'1000;
+inline constexpr int kEdgeLabelBins = 11;
+
+// ged::lower_bound() of two signatures, as a cost.
 GED_KERNEL Cost signature_bound(const FilterEntry& left, const FilterEntry& right, Cost cheapest_edit) {
+  constexpr int kNodeWords = 4;
   int nodes = 0;
-  int edges = 0;
   GED_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    nodes += sum_of_differences(left.signature[i], right.signature[i]);
-    edges += sum_of_differences(left.signature[4 + i], right.signature[4 + i]);
+  for (int i = 0; i < kNodeWords; ++i) nodes += sum_of_differences(left.signature[i], right.signature[i]);
+  int edits = (nodes + 1) / 2;
+  int missing = 0;
+  GED_UNROLL
+  for (int bin = 0; bin < 16; ++bin) {
+    const auto count_in = [&](const FilterEntry& entry) {
+      return static_cast<int>(entry.signature[kNodeWords + bin / 4] >> bin % 4 * 8 & 0xff);
+    };
+    const int rise = count_in(right) - count_in(left);
+    missing += greater(bin < kEdgeLabelBins ? rise : -rise, 0);
+    if ((kEdgeGroupEnds >> bin & 1) == 0) continue;
+    edits += (missing + 1) / 2;
+    missing = 0;
   }
-  return ((nodes + 1) / 2 + (edges + 3) / 4) * cheapest_edit;
+  return edits * cheapest_edit;
 }
 
 // One rounded product, which is the same on every processor. The margin is far above its error.

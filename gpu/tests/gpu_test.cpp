@@ -386,13 +386,8 @@ TEST(GpuFilter, GivesOneAnswerHoweverLittleMemoryThereIs) {
   EXPECT_EQ(listed(filter_with(*open_checked(kUnitCosts, 4, 5 << 20), lefts, limits, all)), roomy);
   std::vector<std::tuple<int, int, Cost>> expected;
   expected.reserve(all.size());
-  for (int k = 0; k < count_of(all); ++k) {
-    const Signature left = Signature::of(*all[69]);
-    const Signature right = Signature::of(*all[k]);
-    expected.emplace_back(69, k,
-                          (absolute_difference(left.nodes, right.nodes) + 1) / 2 +
-                              (absolute_difference(left.edges, right.edges) + 3) / 4);
-  }
+  for (int k = 0; k < count_of(all); ++k)
+    expected.emplace_back(69, k, lower_bound(Signature::of(*all[69]), Signature::of(*all[k])));
   EXPECT_TRUE(std::ranges::is_sorted(roomy));
   EXPECT_EQ(decltype(expected)(std::ranges::lower_bound(roomy, std::tuple(69, 0, Cost{0})), roomy.end()), expected);
   EXPECT_THROW(open_checked(kUnitCosts, 4, 1 << 20), DeviceFailure);
