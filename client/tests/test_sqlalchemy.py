@@ -59,3 +59,8 @@ def test_reflection(session):
         warnings.simplefilter("error")
         table = sqlalchemy.Table("compounds", sqlalchemy.MetaData(), autoload_with=session.connection())
     assert isinstance(table.c.g.type, GRAPH)
+
+
+def test_contains_refuses_a_number_of_edits():
+    with pytest.raises(TypeError, match="not max_edits; contains_within"):
+        Compound.g.contains("c1cnncc1", max_edits=1)
