@@ -16,7 +16,7 @@ SETS = {
     "cancer": ("cancer", "{}", 1500, 100, range(65)),
     "aids": ("iam_aids", CHEMICAL_COSTS, 300, 10, range(101)),
     "muta": ("iam_muta", CHEMICAL_COSTS, 300, 10, range(101)),
-    "large": ("iam_muta", CHEMICAL_COSTS, 300, 10, range(63, 101)),
+    "large": ("iam_muta", CHEMICAL_COSTS, 300, 10, range(65, 101)),
 }
 # A set that is named twice counts twice.
 PLANS = {"quick": ("cancer", "cancer", "aids", "muta"), "large": ("large",) * 4, "proof": ("cancer", "aids", "muta", "muta")}
