@@ -116,7 +116,7 @@ class Join {
   }
 
   std::string scan(std::span<Probe> probes, const RightTile& tile, bool writes) {
-    if (gpu_ != nullptr) scan_on_gpu(*gpu_, terms_, probes, tile.rows, tile.packed.get());
+    if (gpu_ != nullptr) scan_on_gpu(*gpu_, terms_, probes, tile.rows, *tile.packed);
     std::string rows;
     for (Probe& probe : probes) {
       if (gpu_ == nullptr) probe.scan(tile.rows);

@@ -1,6 +1,5 @@
 #include "engine/probe.hpp"
 
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -34,8 +33,6 @@ std::vector<int> most_alike_first(const Cascade& cascade, const Tile& tile, cons
   return sorted;
 }
 
-double just_below(double distance) { return std::nextafter(distance, -1); }
-
 }  // namespace
 
 JoinTerms::JoinTerms(Job& job, const Evaluator& evaluator)
@@ -60,7 +57,7 @@ double Probe::limit() const { return is_full() ? matches_.front().distance : ter
 double Probe::limit_for(const Tile::Row& right) const {
   if (terms_->is_triangular ? right.position <= position_ : terms_->is_self_join && right.position == position_)
     return -1;
-  return is_full() && right.position > matches_.front().position ? just_below(limit()) : limit();
+  return right.position >= first_late_position() ? just_below(limit()) : limit();
 }
 
 // An engine runs one job, so a graph that comes again comes with the same measure.
@@ -71,9 +68,13 @@ Cascade& Probe::cascade() const {
   return cascade;
 }
 
-Cost Probe::greatest_cost(const Tile& tile) const {
-  const auto [begin, end] = tile.near_in_size(cascade(), limit());
-  return cascade().greatest_cost(limit(), begin < end ? tile.size_at(end - 1) : 0);
+Cost Probe::greatest_cost(const Tile& tile, double limit) const {
+  const auto [begin, end] = tile.near_in_size(cascade(), limit);
+  return cascade().greatest_cost(limit, begin < end ? tile.size_at(end - 1) : 0);
+}
+
+int Probe::estimate_for(const Tile& tile, int row) const {
+  return cascade().estimate_for(tile.signature(row), tile.sketch(row));
 }
 
 std::vector<int> Probe::candidates(const Tile& tile, size_t most) const {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cmath>
+
 #include "core/search/cascade.hpp"
 #include "engine/evaluator.hpp"
 #include "engine/tile.hpp"
 
 namespace ged::engine {
+
+inline double just_below(double distance) { return std::nextafter(distance, -1); }
 
 // What a join is to find.
 struct JoinTerms {
@@ -31,8 +35,6 @@ class Probe {
   int64_t position() const { return position_; }
   // No row beyond this can be a match.
   double limit() const;
-  // The same as a cost, for any row of the tile.
-  Cost greatest_cost(const Tile& tile) const;
   // The same for one row, which may lose a tie, or not be this row's to pair with: then it is negative.
   double limit_for(const Tile::Row& right) const;
 
@@ -42,6 +44,11 @@ class Probe {
   // The steps of scan(), for a caller that has a GPU do some of them.
   // The rows that their signatures do not rule out; with k, the `most` that look most alike, in that order.
   std::vector<int> candidates(const Tile& tile, size_t most) const;
+  int estimate_for(const Tile& tile, int row) const;
+  // A limit as a cost, for any row of the tile.
+  Cost greatest_cost(const Tile& tile, double limit) const;
+  // The rows from this position on lose a tie, and so must be nearer than limit().
+  int64_t first_late_position() const { return is_full() ? matches_.front().position + 1 : INT64_MAX; }
   void solve(const Tile::Row& right);
   void accept(const Tile::Row& right, double distance);
 

@@ -13,6 +13,12 @@ namespace ged {
 // for leaving one bin and entering another, and a deletion for leaving its bin and the total.
 class SummaryBound {
  public:
+  static constexpr int kBins = Signature::kNodeBins;
+  struct Charges {
+    std::array<int16_t, kBins> leaving;
+    std::array<int16_t, kBins> entering;
+  };
+
   // With `reversed`, the row is edited into the query.
   void build(const Graph& query, const CostModel& costs, bool reversed);
 
@@ -32,17 +38,17 @@ class SummaryBound {
            ((charge(signature_.edges, row.edges, edge_charges_) << shift_) + 3) / 4;
   }
 
+  // For the GPU's copy of for_signature(). Uniform costs leave them as they were, which at first is 0.
+  const Charges& node_charges() const { return node_charges_; }
+  const Charges& edge_charges() const { return edge_charges_; }
+  int charge_shift() const { return shift_; }
+
   // Upper limits on the cost of deleting the query and inserting the row.
   Cost most_rebuild_cost(int size) const { return query_cost_ + size * dearest_ins_; }
   Cost most_rebuild_cost(const Signature& row) const;
 
  private:
-  static constexpr int kBins = Signature::kNodeBins;
   using Counts = Signature::Counts;
-  struct Charges {
-    std::array<int16_t, kBins> leaving;
-    std::array<int16_t, kBins> entering;
-  };
 
   static Cost charge(const Counts& query, const Counts& row, const Charges& charges) {
     int sum = 0;

@@ -1,7 +1,5 @@
 #include "core/bound/tree_bound.hpp"
 
-#include <utility>
-
 #include "core/graph/stored_graph.hpp"
 #include "core/simd/kernels.hpp"
 
@@ -156,17 +154,7 @@ std::optional<TreeBound::Planting> TreeBound::plant(GraphSize size, Elements ele
 
 const Graph& TreeBound::in_breadth_first_order(const Graph& candidate) {
   copy_without_loops(candidate, copy_);
-  order_.clear();
-  is_seen_.assign(candidate.node_count(), 0);
-  const auto reach = [&](int node) {
-    if (std::exchange(is_seen_[node], 1) == 0) order_.push_back(node);
-  };
-  for (int root = 0, next = 0; root < candidate.node_count(); ++root) {
-    for (reach(root); next < count_of(order_); ++next) {
-      for (const Arc& arc : copy_.arcs_of(order_[next])) reach(arc.to);
-    }
-  }
-  renumber(copy_, order_, renumbered_);
+  renumber(copy_, breadth_first_.order_of(copy_), renumbered_);
   return renumbered_;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/bound/priced_forest.hpp"
 #include "core/bound/surplus_prices.hpp"
+#include "core/graph/breadth_first.hpp"
 #include "core/graph/codec.hpp"
 
 namespace ged {
@@ -75,8 +76,7 @@ class TreeBound {
   std::vector<Forest::Row> rows_;
   std::vector<LabelGains::Cell> offers_;
   Graph copy_, renumbered_;
-  std::vector<int> order_;
-  std::vector<char> is_seen_;
+  BreadthFirst breadth_first_;
 };
 
 }  // namespace ged

@@ -95,6 +95,11 @@ __global__ void __launch_bounds__(kMostThreads)
   compare_signatures(CudaTeam<false>{launch, device}, launch, device);
 }
 
+__global__ void __launch_bounds__(kMostThreads)
+    forest_kernel(const __grid_constant__ Launch launch, unsigned char* device) {
+  map_forests(CudaTeam<false>{launch, device}, launch, device);
+}
+
 void check(cudaError_t error, const char* action) {
   if (error != cudaSuccess)
     throw DeviceFailure(std::string("could not ") + action + ": " + cudaGetErrorString(error));
@@ -139,6 +144,7 @@ class CudaStream final : public Stream {
     const bool uses_workspace = launch.workspace.count > 0;
     auto* kernel = signature_kernel;
     if (launch.kernel == Kernel::search) kernel = uses_workspace ? search_kernel<true> : search_kernel<false>;
+    if (launch.kernel == Kernel::map_forests) kernel = forest_kernel;
     if (launch.kernel == Kernel::refute) kernel = uses_workspace ? refute_kernel<true> : refute_kernel<false>;
     const int shared_bytes = uses_workspace ? 0 : launch.size.shared_bytes;
     kernel<<<launch.teams, launch.size.threads, shared_bytes, stream_>>>(launch, device_);
@@ -178,7 +184,7 @@ class CudaDevice final : public Device {
           "load the kernels on this GPU");
     }
     // One split of the on-chip memory for all that use it, so that any two can share a multiprocessor.
-    for (const auto kernel : {search_kernel<false>, refute_kernel<false>, signature_kernel}) {
+    for (const auto kernel : {search_kernel<false>, refute_kernel<false>, signature_kernel, forest_kernel}) {
       check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
                                  cudaSharedmemCarveoutMaxShared),
             "load the kernels on this GPU");

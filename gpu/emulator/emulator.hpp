@@ -69,6 +69,9 @@ class EmulatedStream : public Stream {
         case Kernel::compare_signatures:
           compare_signatures(team, launch, device_.data());
           break;
+        case Kernel::map_forests:
+          map_forests(team, launch, device_.data());
+          break;
         case Kernel::refute:
           refute(team, launch, device_.data());
           break;

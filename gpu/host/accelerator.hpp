@@ -36,14 +36,30 @@ struct Found {
   bool operator==(const Found&) const = default;
 };
 
+// Orders a tile's rows for one left row: by ged::estimate(), and then by their numbers.
+inline constexpr int kRowBits = 32;
+inline int64_t unlikeness_of(int estimate, int row) { return int64_t{estimate} << kRowBits | row; }
+
+// What the filter is to keep for one left row.
+struct FilterTerms {
+  Cost limit = 0;
+  // Below 1, a second limit: this share of the cost of deleting the left row and inserting the right one.
+  double relative_limit = 1;
+  // The right rows from this rank on lose a tie, and so have the lower limit.
+  int first_late_rank = INT32_MAX;
+  Cost late_limit = 0;
+  // It meets only the right rows whose unlikeness is from the first up to, but not at, the second. So a search for
+  // the nearest can take the most alike first, and lower its limit before the next.
+  int64_t first_unlikeness = 0;
+  int64_t end_unlikeness = INT64_MAX;
+};
+
 // A graph on one side of the filter, with any numbering and size.
 struct FilterRow {
   std::string_view graph;  // as stored
-  Cost limit = 0;          // of a left row
+  FilterTerms terms = {};  // of a left row
   // A left row meets only the right rows whose rank is at least its own. So a self-join meets each pair once.
   int rank = 0;
-  // Below 1, a second limit of a left row: this share of the cost of deleting it and inserting the right row.
-  double relative_limit = 1;
 };
 
 // A pair that may be within its left graph's limit.
@@ -71,7 +87,7 @@ class Accelerator {
   // Sets found[i] for pairs[i]. A GPU needs 30,000 pairs or more in a call to reach its full speed.
   virtual void search(std::span<const GraphPair> pairs, std::span<Found> found) const = 0;
 
-  // Every pair for which editing left[i] into right[k] was not proved to cost more than left[i].limit, in order of
+  // Every pair for which editing left[i] into right[k] was not proved to cost more than its limit, in order of
   // (left, right). Working memory is bounded; the result takes 16 bytes a survivor, so a tile with loose limits
   // should be small.
   virtual std::vector<Survivor> filter(std::span<const FilterRow> left, const PackedTile& right) const = 0;

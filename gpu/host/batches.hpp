@@ -29,7 +29,7 @@ struct Workplace {
 
 void search_in_batches(const Workplace& workplace, std::span<const GraphPair> pairs, std::span<Found> found);
 
-inline constexpr int kMostRightsInBatch = 1024;
+inline constexpr int kMostRightsInBatch = 1000;
 std::vector<Survivor> filter_in_batches(const Workplace& workplace, std::span<const FilterRow> left,
                                         const PackedTile& right);
 

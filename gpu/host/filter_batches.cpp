@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "gpu/host/packed_tile.hpp"
+#include "gpu/kernels/forest_kernel.hpp"
 
 namespace ged::gpu {
 namespace {
@@ -34,9 +35,10 @@ class FilterBatches {
   std::vector<Survivor> run() {
     workplace_.lanes.run_batches(count_of(batches_), [&](int number, int stage, Stream& stream) {
       Batch& batch = batches_[number];
-      if (stage >= 2) return fetch_survivors(batch, stage == 2, stream);
-      stage == 0 ? start_signatures(batch, stream) : start_refuting(batch, stream);
-      return true;
+      if (stage == 0) start_signatures(batch, stream);
+      if (stage == 1) start_forests(batch, stream);
+      if (stage == 2) start_refuting(batch, stream);
+      return stage < 3 || fetch_survivors(batch, stage == 3, stream);
     });
     std::vector<Survivor> all;
     for (Batch& batch : batches_) {
@@ -57,7 +59,7 @@ class FilterBatches {
 
   int most_pairs() const {
     const int spare = workplace_.lanes.batch_bytes() - workplace_.lanes.staging_bytes() - 64;
-    return spare / static_cast<int>(kSizeGroups * sizeof(int) + sizeof(Survivor));
+    return spare / static_cast<int>(kFilterQueues * sizeof(int) + sizeof(Survivor));
   }
 
   Launch arrange(const Batch& batch) const {
@@ -67,9 +69,10 @@ class FilterBatches {
     FilterArguments& tile = launch.filter;
     tile.left = memory.add<FilterEntry>(batch.left.count);
     tile.right = memory.add<FilterEntry>(batch.right.count);
+    tile.queries = memory.add<FilterQuery>(batch.left.count);
     launch.words = memory.add<uint32_t>(batch.left.words + batch.right.words);
-    tile.counts = memory.add<int>(kSizeGroups + 1);
-    tile.queues = memory.add<int>(kSizeGroups * pairs);
+    tile.counts = memory.add<int>(kSurvivorCount + 1);
+    tile.queues = memory.add<int>(kFilterQueues * pairs);
     tile.survivors = memory.add<Survivor>(pairs);
     tile.first_left = batch.left.first;
     tile.first_right = batch.right.first;
@@ -106,9 +109,21 @@ class FilterBatches {
     workplace_.costs.copy_into(staging);
     left_.copy(batch.left, tile.left.in(staging), launch.words.in(staging), 0);
     right_.copy(batch.right, tile.right.in(staging), launch.words.in(staging), batch.left.words);
+    std::ranges::copy(left_.queries_of(batch.left), tile.queries.in(staging));
     std::fill_n(tile.counts.in(staging), tile.counts.count, 0);
     stream.upload(tile.counts.end());
     stream.launch(launch);
+    download_counts(launch, stream);
+  }
+
+  // A team is one warp, since it takes the rows one after another.
+  void start_forests(const Batch& batch, Stream& stream) const {
+    Launch launch = arrange(batch);
+    launch.kernel = Kernel::map_forests;
+    launch.teams = checked_count(batch, Place<int>{}.in(stream.staging())[kForestQueue]);
+    launch.size = {forest_bytes(std::max(batch.left.most_arcs, batch.right.most_arcs)), 32};
+    launch.filter.queue = kForestQueue;
+    if (launch.teams > 0) stream.launch(launch);
     download_counts(launch, stream);
   }
 
@@ -122,7 +137,7 @@ class FilterBatches {
     for (int group = kSizeGroups - 1; group >= 0; --group) {
       launch.teams = checked_count(batch, queued[group]);
       launch.size = groups_[group];
-      launch.filter.group = group;
+      launch.filter.queue = group;
       if (launch.teams > 0) workplace_.launch(launch, group, stream);
     }
     download_counts(launch, stream);
@@ -135,7 +150,7 @@ class FilterBatches {
       return std::min(batch.survivor_count - count_of(batch.survivors), workplace_.lanes.staging_bytes() / kBytes);
     };
     if (is_first) {
-      batch.survivor_count = checked_count(batch, Place<int>{}.in(stream.staging())[kSizeGroups]);
+      batch.survivor_count = checked_count(batch, Place<int>{}.in(stream.staging())[kSurvivorCount]);
     } else {
       const Survivor* arrived = Place<Survivor>{}.in(stream.staging());
       batch.survivors.insert(batch.survivors.end(), arrived, arrived + next_count());

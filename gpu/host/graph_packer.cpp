@@ -41,18 +41,10 @@ void GraphPacker::pack(const Graph& graph, const GraphHead& head, uint32_t* word
 // Greedily and breadth first, which needs a third colour only for odd rings.
 void GraphPacker::colour(const Graph& graph) {
   colours_.assign(graph.node_count(), kNone);
-  reached_.clear();
-  const auto reach = [&](int node) {
-    if (colours_[node] != kNone) return;
+  for (const int node : breadth_first_.order_of(graph)) {
     uint32_t taken = 0;
     for (const Arc& arc : graph.arcs_of(node)) taken |= 1U << (colours_[arc.to] + 1);
     colours_[node] = std::countr_one(taken >> 1);
-    reached_.push_back(node);
-  };
-  for (int start = 0, next = 0; start < graph.node_count(); ++start) {
-    for (reach(start); next < count_of(reached_); ++next) {
-      for (const Arc& arc : graph.arcs_of(reached_[next])) reach(arc.to);
-    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/graph/breadth_first.hpp"
 #include "core/graph/twins.hpp"
 #include "gpu/host/scaled_costs.hpp"
 
@@ -34,7 +35,8 @@ class GraphPacker {
 
   const ScaledCosts& costs_;
   Twins twins_;
-  std::vector<int> colours_, reached_;
+  BreadthFirst breadth_first_;
+  std::vector<int> colours_;
 };
 
 }  // namespace ged::gpu

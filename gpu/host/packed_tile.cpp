@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/bound/signature.hpp"
+#include "core/bound/summary_bound.hpp"
 #include "core/graph/codec.hpp"
 #include "gpu/host/graph_packer.hpp"
 
@@ -26,28 +26,48 @@ Cost whole_cost(const ScaledCosts& costs, const GraphHead& head, const uint32_t*
   return nodes + arcs / 2;
 }
 
+// Device code cannot use the core's own types.
+template <class Summary, class Copy>
+void copy_bytes(const Summary& summary, Copy& copy) {
+  static_assert(sizeof summary == sizeof copy);
+  std::memcpy(&copy, &summary, sizeof summary);
+}
+
+FilterQuery query_of(const Graph& graph, const CostModel& costs, const FilterTerms& terms) {
+  SummaryBound summaries;
+  summaries.build(graph, costs, false);
+  FilterQuery query{{}, summaries.charge_shift(), terms};
+  copy_bytes(summaries.node_charges(), query.charges[0]);
+  copy_bytes(summaries.edge_charges(), query.charges[1]);
+  return query;
+}
+
 }  // namespace
 
 PackedTile::PackedTile(const Workplace& workplace, std::span<const FilterRow> rows, Side side, int most_in_strip)
-    : entries_(rows.size()) {
+    : entries_(rows.size()), queries_(side == Side::left ? rows.size() : 0) {
   const ScaledCosts& costs = workplace.costs;
   std::vector<std::vector<uint32_t>> words_of(rows.size());
   workplace.lanes.share_out(count_of(rows), [&](int first, int end) {
     GraphPacker packer(costs);
+    BreadthFirst breadth_first;
     Graph graph;
+    Graph renumbered;
     for (int i = first; i < end; ++i) {
       decode(rows[i].graph, graph);
       FilterEntry& entry = entries_[i];
       entry.head = head_of(graph, costs);
       words_of[i].resize(entry.head.end_word());
-      packer.pack(graph, entry.head, words_of[i].data());
-      const Signature signature = Signature::of(graph);
-      static_assert(sizeof(signature) == sizeof(entry.signature));
-      std::memcpy(entry.signature, &signature, sizeof(signature));
+      if (entry.head.nodes > 0) {
+        // For the tree bound.
+        renumber(graph, breadth_first.order_of(graph), renumbered);
+        packer.pack(renumbered, entry.head, words_of[i].data());
+      }
+      copy_bytes(Signature::of(graph), entry.signature);
+      copy_bytes(Sketch::of(graph), entry.sketch);
       entry.rank = rows[i].rank;
       entry.whole_cost = whole_cost(costs, entry.head, words_of[i].data(), side);
-      entry.limit = rows[i].limit;
-      entry.relative_limit = rows[i].relative_limit;
+      if (side == Side::left) queries_[i] = query_of(graph, costs.model(), rows[i].terms);
     }
   });
   for (size_t i = 0; i < rows.size(); ++i) {
@@ -60,15 +80,17 @@ PackedTile::PackedTile(const Workplace& workplace, std::span<const FilterRow> ro
 }
 
 void PackedTile::cut_strips(int most_in_strip, int most_bytes) {
+  const int row_bytes = sizeof(FilterEntry) + (queries_.empty() ? 0 : sizeof(FilterQuery));
   for (int i = 0; i < size(); ++i) {
     const GraphHead& head = entries_[i].head;
     const auto is_full = [&](const Strip& strip) {
-      const int entry_bytes = (strip.count + 1) * static_cast<int>(sizeof(FilterEntry));
+      const int entry_bytes = (strip.count + 1) * row_bytes;
       return strip.count == most_in_strip || entry_bytes + 4 * (head.end_word() - strip.first_word) > most_bytes;
     };
-    if (strips_.empty() || is_full(strips_.back())) strips_.push_back({i, 0, head.first_word, 0});
+    if (strips_.empty() || is_full(strips_.back())) strips_.push_back({i, 0, head.first_word, 0, 0});
     Strip& strip = strips_.back();
     ++strip.count;
+    strip.most_arcs = std::max<int>(strip.most_arcs, head.arcs);
     strip.words = head.end_word() - strip.first_word;
   }
 }

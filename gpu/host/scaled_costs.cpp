@@ -58,13 +58,15 @@ ScaledCosts::ScaledCosts(const CostModel& costs) : model_(costs), nodes_(costs.n
   // An edge too dear to relabel is deleted and inserted.
   for (const Cost gain : edge_gains) gains_.push_back(std::max<Cost>(0, scaled_up(gain, shift)));
   const Place<int16_t> node_table{0, count_of(node_gains)};
-  tables_ = {node_table, {node_table.end(), count_of(edge_gains)}, nodes_.count(), edges_.count(), shift};
+  tables_ = {{node_table, nodes_.count()}, {{node_table.end(), count_of(edge_gains)}, edges_.count()}, shift};
 }
 
 bool ScaledCosts::suits_search() const { return fits() && scaled(model_.small_cost()) >= 16; }
 
 int ScaledCosts::scaled(Cost gain) const { return static_cast<int>(-scaled_up(-gain, tables_.shift)); }
 
-void ScaledCosts::copy_into(unsigned char* batch) const { std::ranges::copy(gains_, tables_.nodes.in(batch)); }
+void ScaledCosts::copy_into(unsigned char* batch) const {
+  std::ranges::copy(gains_, tables_.nodes.gains.in(batch));
+}
 
 }  // namespace ged::gpu

@@ -15,7 +15,7 @@ class LabelClasses {
   uint32_t key_of(std::string_view label) const;
   Cost del(uint32_t key) const { return del_[key < kHashedKey ? key : 0]; }
   Cost ins(uint32_t key) const { return ins_[key < kHashedKey ? key : 0]; }
-  // In the order of GainTables, and not yet scaled.
+  // In the order of a GainTable, and not yet scaled.
   std::vector<Cost> gains(const EditCosts<Cost>& costs) const;
 
  private:
@@ -41,7 +41,7 @@ class ScaledCosts {
 
   // They lie at the start of every batch.
   const GainTables& tables() const { return tables_; }
-  int bytes() const { return aligned(tables_.edges.end()); }
+  int bytes() const { return aligned(tables_.edges.gains.end()); }
   void copy_into(unsigned char* batch) const;
 
  private:

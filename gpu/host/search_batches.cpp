@@ -24,9 +24,12 @@ bool suits_beam(const Graph& graph) {
   return 2 * graph.edge_count() <= 3 * graph.node_count() && graph.max_degree <= 8;
 }
 
-// The least that keeps level with ged_approx on molecules under unit costs. Large pairs go wrong in more places at
-// once.
-constexpr int rounds_for(int rows) { return std::clamp(rows * rows / 130, 7, kMostRounds - 1); }
+// These are the least work that keeps ahead of ged_approx on molecules, under unit and chemical costs. Longer
+// descents prove more pairs, but their sharper prices guide the beam less well.
+constexpr Schedule kRootSchedule{20, 500, 890, 807, 590, 170, 2431, 8, 125, 230};
+constexpr Schedule kDiveSchedule{8, 130, 840, 810, 842, 214, 2900, 25, 0, 0};
+// Large pairs go wrong in more places at once.
+constexpr int rounds_for(int rows) { return std::clamp(rows * rows / 260, 7, kMostRounds - 1); }
 
 class SearchBatches {
  public:
@@ -124,7 +127,7 @@ class SearchBatches {
                        {batch.team_bytes, groups_[batch.group].threads},
                        words,
                        costs_.tables(),
-                       {tasks, results, kTuning.proof.root, kTuning.proof.branch},
+                       {tasks, results, kRootSchedule, kDiveSchedule},
                        {}},
                       batch.group, stream);
     stream.download(results.offset, results.end() - results.offset);

@@ -74,14 +74,14 @@ auto checked_filter(const Accelerator& kernels, const std::vector<CheckPair>& pa
   for (const CheckPair& pair : pairs) {
     const KnownPath path = path_of_edits(pair, costs);
     const int rank = count_of(right);
-    left.push_back({encoded.emplace_back(encode(pair.original)), path.cost, rank, path.relative_cost});
-    right.push_back({encoded.emplace_back(encode(pair.edited)), 0, rank});
+    left.push_back({encoded.emplace_back(encode(pair.original)), {path.cost, path.relative_cost}, rank});
+    right.push_back({encoded.emplace_back(encode(pair.edited)), {}, rank});
   }
   std::vector<std::tuple<int, int, Cost>> survivors;
   size_t kept = 0;
   for (const auto& [i, k, lower] : kernels.filter(left, *kernels.pack_tile(right))) {
     survivors.emplace_back(i, k, lower);
-    kept += static_cast<size_t>(i == k && lower <= left[i].limit);
+    kept += static_cast<size_t>(i == k && lower <= left[i].terms.limit);
   }
   require_of_kernels(kept == pairs.size(), "its filter lost a pair that is within the limit");
   return survivors;

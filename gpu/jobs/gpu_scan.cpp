@@ -5,8 +5,15 @@
 namespace ged::engine {
 namespace {
 
-// For each probe, rows of the tile.
-using Shortlists = std::vector<std::vector<int>>;
+// A search for the k nearest takes the rows in waves, the most alike first, and each wave lowers the limit for the
+// next. They end after so many times k rows, and the last takes the rest.
+constexpr size_t kWaveEnds[] = {1, 8, 64};
+constexpr size_t kWaves = std::size(kWaveEnds) + 1;
+// For one probe: the unlikeness at which each wave starts, and then that at which the last ends.
+using WaveEdges = std::array<int64_t, kWaves + 1>;
+
+// For each probe, the rows that may be matches, the likeliest last.
+using Shortlists = std::vector<std::vector<gpu::Survivor>>;
 
 // The filter's ranks are positions, counted from the tile's first.
 int rank_in(const Tile& tile, int64_t position) {
@@ -18,12 +25,10 @@ class GpuScan {
   GpuScan(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile)
       : gpu_(gpu), terms_(terms), probes_(probes), tile_(tile) {}
 
-  void run(const gpu::PackedTile* packed) {
-    if (packed == nullptr) return solve(most_alike(terms_.max_candidates));
-    // Likely neighbours first, so that the filter has limits to work with.
-    Shortlists seeds(probes_.size());
-    if (!terms_.is_exact) solve(seeds = most_alike(4 * terms_.k + 24));
-    solve(survivors(*packed, std::move(seeds)));
+  void run(const gpu::PackedTile& packed) {
+    std::vector<WaveEdges> edges(probes_.size(), {0, INT64_MAX});
+    if (terms_.k > 0) for_each_probe(Stage::filtering, [&](size_t i) { edges[i] = plan_waves(probes_[i]); });
+    for (size_t wave = 0; wave < (terms_.k > 0 ? kWaves : 1); ++wave) solve(survivors(packed, edges, wave));
   }
 
  private:
@@ -35,56 +40,67 @@ class GpuScan {
     });
   }
 
-  Shortlists most_alike(size_t most) {
-    Shortlists lists(probes_.size());
-    for_each_probe(Stage::filtering, [&](size_t i) {
-      const std::vector<int> rows = probes_[i].candidates(tile_, most);
-      lists[i].assign(rows.begin(), rows.end());
-    });
-    return lists;
+  WaveEdges plan_waves(const Probe& probe) const {
+    const std::vector<int> rows = probe.candidates(tile_, terms_.max_candidates);
+    WaveEdges edges{};
+    size_t taken = 0;
+    const auto end_after = [&](size_t count, int64_t end) {
+      for (; taken < std::min(count, rows.size()); ++taken)
+        end = std::max(end, gpu::unlikeness_of(probe.estimate_for(tile_, rows[taken]), rows[taken]) + 1);
+      return end;
+    };
+    for (size_t wave = 0; wave + 1 < kWaves; ++wave)
+      edges[wave + 1] = end_after(kWaveEnds[wave] * terms_.k, edges[wave]);
+    edges[kWaves] = terms_.max_candidates > 0 ? end_after(rows.size(), edges[kWaves - 1]) : INT64_MAX;
+    return edges;
   }
 
-  Shortlists survivors(const gpu::PackedTile& packed, Shortlists solved) {
+  Shortlists survivors(const gpu::PackedTile& packed, std::span<const WaveEdges> edges, size_t wave) {
     std::vector<gpu::FilterRow> left(probes_.size());
     for_each_probe(Stage::filtering, [&](size_t i) {
       const Probe& probe = probes_[i];
-      left[i] = {.graph = probe.graph(),
-                 .limit = probe.greatest_cost(tile_),
-                 .rank = terms_.is_triangular ? rank_in(tile_, probe.position() + 1) : 0,
-                 .relative_limit = terms_.evaluator.measure().relative ? probe.limit() : 1};
-      std::ranges::sort(solved[i]);
+      left[i] = {probe.graph(),
+                 {.limit = probe.greatest_cost(tile_, probe.limit()),
+                  .relative_limit = terms_.evaluator.measure().relative ? probe.limit() : 1,
+                  .first_late_rank = rank_in(tile_, probe.first_late_position()),
+                  .late_limit = probe.greatest_cost(tile_, just_below(probe.limit())),
+                  .first_unlikeness = edges[i][wave],
+                  .end_unlikeness = edges[i][wave + 1]},
+                 terms_.is_triangular ? rank_in(tile_, probe.position() + 1) : 0};
     });
     const Stopwatch filtering(terms_.job, Stage::filtering);
     Shortlists lists(probes_.size());
-    for (const auto& [i, row, lower] : gpu_.kernels().filter(left, packed)) {
-      // A relative value needs the rebuild cost, which the search brings.
-      const double least = terms_.evaluator.measure().value_of(lower, 0);
-      if (least <= probes_[i].limit_for(tile_[row]) && !std::ranges::binary_search(solved[i], row))
-        lists[i].push_back(row);
-    }
+    for (const gpu::Survivor& pair : gpu_.kernels().filter(left, packed)) lists[pair.left].push_back(pair);
+    for_each_probe(Stage::filtering, [&](size_t i) {
+      std::ranges::sort(lists[i], std::greater(), [&](const gpu::Survivor& pair) {
+        return std::pair(pair.lower, tile_[pair.right].position);
+      });
+    });
     return lists;
   }
 
-  // In batches that take an equal share from each list.
-  void solve(const Shortlists& lists) {
-    for (size_t done = 0;;) {
-      const auto open =
-          static_cast<size_t>(std::ranges::count_if(lists, [&](auto& list) { return list.size() > done; }));
+  // In batches that take an equal share from each list. Where the limits can fall, the first shares are small,
+  // since they may rule out the rest.
+  void solve(Shortlists lists) {
+    for (size_t share = terms_.k > 0 ? terms_.k : Gpu::kBatchPairs;;
+         share = std::min(2 * share, Gpu::kBatchPairs)) {
+      const auto open = static_cast<size_t>(std::ranges::count_if(lists, [](auto& list) { return !list.empty(); }));
       if (open == 0) return;
-      const size_t end = done + Gpu::kBatchPairs / open;
-      solve_batch(lists, done, end);
-      done = end;
+      solve_batch(lists, std::min(share, Gpu::kBatchPairs / open));
     }
   }
 
-  void solve_batch(const Shortlists& lists, size_t begin, size_t end) {
+  void solve_batch(Shortlists& lists, size_t share) {
     std::vector<EncodedPair> pairs;
     std::vector<int> rows;
     std::vector<size_t> starts{0};
     for (size_t i = 0; i < probes_.size(); ++i) {
-      for (size_t at = begin; at < std::min(end, lists[i].size()); ++at) {
-        rows.push_back(lists[i][at]);
-        pairs.emplace_back(probes_[i].graph(), tile_[rows.back()].graph);
+      for (auto& list = lists[i]; !list.empty() && pairs.size() < starts[i] + share; list.pop_back()) {
+        const Tile::Row& right = tile_[list.back().right];
+        // A relative value needs the rebuild cost, which the search brings.
+        if (terms_.evaluator.measure().value_of(list.back().lower, 0) > probes_[i].limit_for(right)) continue;
+        rows.push_back(list.back().right);
+        pairs.emplace_back(probes_[i].graph(), right.graph);
       }
       starts.push_back(pairs.size());
     }
@@ -114,7 +130,6 @@ class GpuScan {
 }  // namespace
 
 std::shared_ptr<const gpu::PackedTile> pack_for_filter(const Gpu& gpu, const JoinTerms& terms, const Tile& tile) {
-  if (terms.max_candidates > 0) return nullptr;
   const Stopwatch reading(terms.job, Stage::reading);
   std::vector<gpu::FilterRow> rows(tile.size());
   for (int row = 0; row < tile.size(); ++row)
@@ -123,7 +138,7 @@ std::shared_ptr<const gpu::PackedTile> pack_for_filter(const Gpu& gpu, const Joi
 }
 
 void scan_on_gpu(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile,
-                 const gpu::PackedTile* packed) {
+                 const gpu::PackedTile& packed) {
   GpuScan(gpu, terms, probes, tile).run(packed);
 }
 

@@ -97,15 +97,25 @@ struct Place {
 
 // What matching two labels gains, times 2^shift and rounded up: [class from][class to] where they differ, and
 // then [class] where they are equal.
+struct GainTable {
+  Place<int16_t> gains;
+  int classes;
+
+  template <class Team>
+  GED_KERNEL int between(const Team& team, unsigned char* device, uint32_t from_key, uint32_t to_key) const {
+    const int from = from_key < kHashedKey ? static_cast<int>(from_key) : 0;
+    const int to = to_key < kHashedKey ? static_cast<int>(to_key) : 0;
+    return gains.in(team, device)[(from_key == to_key ? classes : from) * classes + to];
+  }
+};
+
 struct GainTables {
-  Place<int16_t> nodes;
-  Place<int16_t> edges;
-  int node_classes;
-  int edge_classes;
+  GainTable nodes;
+  GainTable edges;
   int shift;
 };
 
-// The rows are the graph with fewer nodes.
+// In a descent, the rows are the graph with fewer nodes.
 struct PosedPair {
   GraphHead rows;
   GraphHead columns;
@@ -130,11 +140,23 @@ struct SearchResult {
 
 struct alignas(16) FilterEntry {
   uint32_t signature[8];
+  uint32_t sketch[8];
   GraphHead head;
   int32_t rank;     // as in FilterRow
   Cost whole_cost;  // of deleting a left graph, or inserting a right one
-  Cost limit;
-  double relative_limit;
+};
+
+inline constexpr int kSignatureBins = 16;  // of nodes, and as many of edges
+
+// What only a left graph has.
+struct alignas(16) FilterQuery {
+  // As in SummaryBound, for nodes and then for edges.
+  struct {
+    int16_t leaving[kSignatureBins];
+    int16_t entering[kSignatureBins];
+  } charges[2];
+  int charge_shift;
+  FilterTerms terms;
 };
 
 // Pairs are grouped by the shared memory that they need, so that small ones run many to a multiprocessor.
@@ -150,7 +172,13 @@ inline constexpr int kMostTeamBytes = 480 << 10;
 inline constexpr int kWorkspaceThreads = 256;
 inline constexpr int kFilterStages = 4;
 
-enum class Kernel { search, compare_signatures, refute };
+// The filter has a queue of pairs for each size group, and then one for the forests. After their lengths comes the
+// number of survivors.
+inline constexpr int kForestQueue = kSizeGroups;
+inline constexpr int kFilterQueues = kSizeGroups + 1;
+inline constexpr int kSurvivorCount = kFilterQueues;
+
+enum class Kernel { search, compare_signatures, map_forests, refute };
 
 struct SearchArguments {
   Place<SearchTask> tasks;
@@ -160,13 +188,14 @@ struct SearchArguments {
 
 struct FilterArguments {
   Place<FilterEntry> left, right;
-  Place<int> counts;  // of each size group's queue, and then of the survivors
-  Place<int> queues;  // [size group][left * right count + right]
+  Place<FilterQuery> queries;
+  Place<int> counts;
+  Place<int> queues;  // [queue][place]: left * right count + right
   Place<Survivor> survivors;
   int first_left, first_right;  // in the tile
   Cost cheapest_edit;
   int group_bytes[kSizeGroups];
-  int group;  // the one to refute
+  int queue;  // the one to take pairs from
   Schedule stages[kFilterStages];
 };
 

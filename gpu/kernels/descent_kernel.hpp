@@ -196,13 +196,6 @@ class Descent {
     }
   }
 
-  // What matching two edges gains beyond the prices at their far ends.
-  GED_KERNEL int offer(PackedArc at_row, PackedArc at_column) const {
-    return pair_.edge_gains_of(at_row.label()).at_byte(at_column.twice_label()) -
-           pair_.arc_prices_of(at_row.reverse()).at_byte(at_column.twice_to()) -
-           pair_.slot_prices_of(at_row.to()).at_byte(at_column.twice_reverse());
-  }
-
   // Moves a price halfway between the best offer for its edge and the pair's other margin. To certify, it is set
   // to the best offer, the least that keeps the dual's first condition.
   template <bool Certifies>
@@ -256,7 +249,7 @@ class Descent {
       margin += arc_prices[j] = pair_.arc_price(first_arc + j, column);
       const PackedArc arc = pair_.row_arc(first_arc + j);
       GED_UNROLL
-      for (int s = 0; s < Slots; ++s) offers[s][j] = offer(arc, slots[s]);
+      for (int s = 0; s < Slots; ++s) offers[s][j] = pair_.offer(arc, slots[s]);
     }
     GED_UNROLL
     for (int j = 0; j < Degree; ++j) {
@@ -297,12 +290,12 @@ class Descent {
     each_arc(at_row, [&](int j) {
       const PackedArc arc = pair_.row_arc(j);
       move(pair_.arc_price(j, column), at_column,
-           [&](int s) { return offer(arc, pair_.column_arc(s)) - pair_.slot_price(row, s); });
+           [&](int s) { return pair_.offer(arc, pair_.column_arc(s)) - pair_.slot_price(row, s); });
     });
     each_arc(at_column, [&](int s) {
       const PackedArc slot = pair_.column_arc(s);
       move(pair_.slot_price(row, s), at_row,
-           [&](int j) { return offer(pair_.row_arc(j), slot) - pair_.arc_price(j, column); });
+           [&](int j) { return pair_.offer(pair_.row_arc(j), slot) - pair_.arc_price(j, column); });
     });
     profit(row, column) = margin + charged;
   }

@@ -2,6 +2,7 @@
 
 #include "gpu/kernels/beam_kernel.hpp"
 #include "gpu/kernels/descent_kernel.hpp"
+#include "gpu/kernels/lookahead_kernel.hpp"
 
 namespace ged::gpu {
 
@@ -29,8 +30,8 @@ struct SearchLayout {
   }
 };
 
-// One team searches one pair, in rounds of a descent and a beam. After the first, each round fixes one more pair
-// of a row and a column, until nothing better can keep those pairs; then it starts again with another.
+// One team searches one pair, in rounds of a descent, a lookahead and a beam. After the first, each round fixes one
+// more pair of a row and a column, until nothing better can keep those pairs; then it starts again with another.
 template <class Team>
 class TeamSearch {
  public:
@@ -55,7 +56,8 @@ class TeamSearch {
       constrain(round, is_exhausted);
       descent().descend(round == 0 ? launch_.search.root : launch_.search.dive, round == 0);
       choose_pair(round);
-      const int bound = descent().certify();
+      descent().certify();
+      const int bound = Lookahead<Team>(team_, pair_, orders[round], SearchLayout::kScratch).run();
       if (round == 0) {
         root_bound = bound;
         team_.each(1, [&](int) {
@@ -116,8 +118,8 @@ class TeamSearch {
   // As BranchAndBound does: a row of high degree whose likeliest column is likely but not certain.
   GED_KERNEL void choose_pair(int round) const {
     if (round + 1 == task_.rounds) return;
-    constexpr int kNoise = 32;
-    const int reach = pair_.typical_gain * 3 / 64 + 1;
+    constexpr int kNoise = 12;
+    const int reach = pair_.typical_gain * 36 / 1024 + 1;
     team_.each(pair_.rows, [&](int row) {
       if (dive_.fixed_column[row] != kNoNode) return;
       int top = INT32_MIN;
@@ -131,9 +133,9 @@ class TeamSearch {
         mass += greater(0, descent().margin(row, column) - (top >> 8) + reach);
       }
       // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a free row has a free column, and the top one adds `reach`
-      const int doubt = 100 * reach / mass - 60;
+      const int doubt = 100 * reach / mass - 80;
       const int noise = static_cast<int>((scrambled(round * kMostNodes + row) >> 16) * kNoise >> 16);
-      const int rank = 100 + 30 * pair_.row(row).degree() - greater(doubt, -doubt) + noise;
+      const int rank = 100 + 17 * pair_.row(row).degree() - greater(doubt, -doubt) + noise;
       Team::raise(dive_.next_pair[round], rank << 16 | row << 8 | (top & 0xff));
     });
     team_.sync();

@@ -124,6 +124,13 @@ class SharedPair : public PairShape {
   GED_KERNEL Var<Team, int16_t>& arc_price(int row_arc, int k) const { return arc_prices_of(row_arc)[k]; }
   GED_KERNEL Var<Team, int16_t>& slot_price(int i, int column_arc) const { return slot_prices_of(i)[column_arc]; }
 
+  // What matching two edges gains beyond the prices at their far ends.
+  GED_KERNEL int offer(PackedArc at_row, PackedArc at_column) const {
+    return edge_gains_of(at_row.label()).at_byte(at_column.twice_label()) -
+           arc_prices_of(at_row.reverse()).at_byte(at_column.twice_to()) -
+           slot_prices_of(at_row.to()).at_byte(at_column.twice_reverse());
+  }
+
   PairMemory<Team>& memory;
   const SharedRun<Team, int16_t> gains;
   const SharedRun<Team, int16_t> edge_prices;
@@ -133,24 +140,17 @@ class SharedPair : public PairShape {
   int row_floor = 0;
 
  private:
-  GED_KERNEL static int look_up(const Run<Team, int16_t>& table, int classes, uint32_t from, uint32_t to) {
-    const int from_class = from < kHashedKey ? static_cast<int>(from) : 0;
-    const int to_class = to < kHashedKey ? static_cast<int>(to) : 0;
-    return table[(from == to ? classes : from_class) * classes + to_class];
-  }
-
   GED_KERNEL void load_gains(const PosedPair& pair, const Launch& launch, unsigned char* device) {
     const auto words = launch.words.in(team_, device);
-    const auto gain_of = [&](const Place<int16_t>& table, int classes, int row_key, int column_key) {
-      return look_up(table.in(team_, device), classes, words[pair.reversed ? column_key : row_key],
-                     words[pair.reversed ? row_key : column_key]);
+    const auto gain_of = [&](const GainTable& table, int row_key, int column_key) {
+      return table.between(team_, device, words[pair.reversed ? column_key : row_key],
+                           words[pair.reversed ? row_key : column_key]);
     };
     team_.each(pair.rows.node_labels * kMostNodeLabels, [&](int at) {
       const int k = at % kMostNodeLabels;
       if (k >= pair.columns.node_labels) return;
-      const int gain =
-          gain_of(launch.gains.nodes, launch.gains.node_classes, pair.rows.first_node_key() + at / kMostNodeLabels,
-                  pair.columns.first_node_key() + k);
+      const int gain = gain_of(launch.gains.nodes, pair.rows.first_node_key() + at / kMostNodeLabels,
+                               pair.columns.first_node_key() + k);
       memory.label_gain[at] = gain;
       Team::raise(memory.most_node_gain, gain);
       Team::lower(memory.least_node_gain, gain);
@@ -160,8 +160,7 @@ class SharedPair : public PairShape {
       const int k = at % (kNoEdge + 1);
       int gain = kRuledOut;
       if (i < pair.rows.edge_labels && k < pair.columns.edge_labels) {
-        gain = gain_of(launch.gains.edges, launch.gains.edge_classes, pair.rows.first_edge_key() + i,
-                       pair.columns.first_edge_key() + k);
+        gain = gain_of(launch.gains.edges, pair.rows.first_edge_key() + i, pair.columns.first_edge_key() + k);
         Team::raise(memory.most_edge_gain, gain);
       }
       memory.edge_gain[at] = gain;

@@ -37,6 +37,7 @@ class MockStream final : public Stream {
     const bool overstates =
         behaviour_ == "overstates_bounds" || (behaviour_ == "faulty_workspace" && launch.workspace.count > 0);
     if (overstates && launch.kernel == Kernel::refute) ++launch.gains.shift;
+    if (behaviour_ == "faulty_forests" && launch.kernel == Kernel::map_forests) ++launch.gains.shift;
     if (behaviour_ == "weak_search") launch.search.root.sweeps = 0;
     if (behaviour_ != "skips_kernels") emulated_->launch(launch);
   }

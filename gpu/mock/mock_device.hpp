@@ -12,6 +12,7 @@ namespace ged::gpu {
 //   skips_kernels        launches do nothing
 //   overstates_bounds    the filter refutes pairs that it should keep
 //   faulty_workspace     the same, but only for pairs that outgrow its shared memory
+//   faulty_forests       the same, but in the tree bound
 //   weak_search          the search's results are valid, but not those of the kernel
 //   garbles_results      copies from it arrive with bits flipped
 //   fails_later          it reports an error at any pair whose smaller graph has 41 nodes; the self-check has none

@@ -1,93 +1,11 @@
-#include <deque>
-
-#include "core/bound/signature.hpp"
 #include "core/cost/edit_path.hpp"
 #include "core/graph/builder.hpp"
-#include "core/search/solver.hpp"
-#include "core/tests/support.hpp"
 #include "gpu/host/self_check.hpp"
 #include "gpu/mock/mock_device.hpp"
-#include "gpu/tests/gpu_checked_team.hpp"
+#include "gpu/tests/gpu_support.hpp"
 
 namespace ged::test {
 namespace {
-
-using gpu::Found;
-using gpu::Survivor;
-
-struct GraphPair {
-  const Graph* from = nullptr;
-  const Graph* to = nullptr;
-  std::span<const int> candidates = {};
-};
-
-// Graphs in invariant order, at addresses that last.
-class Ordered {
- public:
-  const Graph* add(const Graph& graph) { return &prepared_.emplace_back(graph).ordered(order_).graph(); }
-
- private:
-  std::deque<PreparedGraph> prepared_;
-  InvariantOrder order_;
-};
-
-template <class... DeviceArguments>
-std::unique_ptr<gpu::Accelerator> open_checked(const CostModel& costs, int threads, DeviceArguments... arguments) {
-  return gpu::open_accelerator(std::make_unique<CheckedDevice>(arguments...), costs, {threads});
-}
-
-std::vector<Found> search_with(gpu::Accelerator& accelerator, const std::vector<GraphPair>& pairs) {
-  std::vector<std::shared_ptr<const gpu::PackedGraph>> graphs;
-  const auto pack = [&](const Graph* graph) { return graphs.emplace_back(accelerator.pack(*graph)).get(); };
-  std::vector<gpu::GraphPair> packed;
-  packed.reserve(pairs.size());
-  for (const GraphPair& pair : pairs) packed.push_back({pack(pair.from), pack(pair.to), pair.candidates});
-  std::vector<Found> found(pairs.size());
-  accelerator.search(packed, found);
-  return found;
-}
-
-// With `meets_once`, left[i] meets only the right graphs after right[i].
-std::vector<Survivor> filter_with(const gpu::Accelerator& accelerator, std::span<const Graph* const> left,
-                                  std::span<const Cost> limits, std::span<const Graph* const> right,
-                                  bool meets_once = false) {
-  std::deque<std::string> encoded;
-  std::vector<gpu::FilterRow> lefts(left.size());
-  std::vector<gpu::FilterRow> rights(right.size());
-  for (int i = 0; i < count_of(left); ++i)
-    lefts[i] = {encoded.emplace_back(encode(*left[i])), limits[i], meets_once ? i + 1 : 0};
-  for (int k = 0; k < count_of(right); ++k) rights[k] = {encoded.emplace_back(encode(*right[k])), 0, k};
-  return accelerator.filter(lefts, *accelerator.pack_tile(rights));
-}
-
-auto outcome_of(const Found& found) { return std::tie(found.handled, found.lower, found.upper, found.mapping); }
-
-auto listed(const std::vector<Survivor>& survivors) {
-  std::vector<std::tuple<int, int, Cost>> list;
-  list.reserve(survivors.size());
-  for (const auto& [left, right, lower] : survivors) list.emplace_back(left, right, lower);
-  return list;
-}
-
-Cost cpu_distance(const GraphPair& pair, const CostModel& costs, bool exactly) {
-  PreparedGraph from(*pair.from);
-  PreparedGraph to(*pair.to);
-  Solver solver;
-  return exactly ? solver.exact(from, to, costs).upper : solver.approximate(from, to, costs, kDefaultEffort).upper;
-}
-
-// Molecules, and sparse graphs with hubs, many parts, or no edges.
-Graph sparse_graph(Random& random, int nodes) {
-  if (random.below(2) == 0) return molecule(random, nodes);
-  return random_graph(random, {nodes, random.below(4) == 0 ? 0 : random.below(5 * nodes / 4)});
-}
-
-std::vector<GraphPair> molecule_pairs(Random& random, Ordered& graphs, int count, int least, int most) {
-  const auto any = [&] { return graphs.add(molecule(random, least + random.below(most - least + 1))); };
-  std::vector<GraphPair> pairs(count);
-  for (GraphPair& pair : pairs) pair = {any(), any()};
-  return pairs;
-}
 
 template <class Kernel>
 std::string fault_of(Kernel kernel) {
@@ -276,6 +194,7 @@ TEST(GpuSelfCheck, CatchesFaultyCards) {
   for (const auto& [behaviour, cause] : {std::pair{"skips_kernels", "lost a pair"},
                                          {"overstates_bounds", "lost a pair"},
                                          {"faulty_workspace", "lost a pair"},
+                                         {"faulty_forests", "lost a pair"},
                                          {"weak_search", "search's results"},
                                          {"garbles_results", "impossible number"},
                                          {"full", "free memory"}}) {
@@ -310,102 +229,6 @@ TEST(GpuSearch, CandidatesNeverHarm) {
     EXPECT_LE(among_candidates.upper, plain.upper);
     EXPECT_EQ(among_candidates.lower, plain.lower);
   }
-}
-
-TEST(GpuFilter, NeverDropsAPairWithinItsLimit) {
-  Random random(7);
-  int dropped = 0;
-  for (int round = 0; round < 60; ++round) {
-    const Costs costs = random_costs(random);
-    const CostModel model = costs.model();
-    const Graph left[] = {small_graph(random, 6), small_graph(random, 6)};
-    const Graph right[] = {small_graph(random, 6), small_graph(random, 6), small_graph(random, 6)};
-    const Cost limits[] = {cpu_distance({&left[0], &right[0]}, model, true),
-                           cpu_distance({&left[1], &right[2]}, model, true)};
-    const std::vector<Survivor> survivors = filter_with(*open_checked(model, 1, 2 << 20), {{&left[0], &left[1]}},
-                                                        limits, {{&right[0], &right[1], &right[2]}});
-    for (int pair = 0; pair < 6; ++pair) {
-      const double distance = brute_force(left[pair / 3], right[pair % 3], costs);
-      const auto kept = std::ranges::find(survivors, pair, [](const Survivor& s) { return 3 * s.left + s.right; });
-      if (kept == survivors.end()) {
-        EXPECT_GT(cpu_distance({&left[pair / 3], &right[pair % 3]}, model, true), limits[pair / 3]) << round;
-        ++dropped;
-      } else {
-        EXPECT_LE(model.to_distance(kept->lower), distance * (1 + kTolerance)) << round;
-        EXPECT_LE(kept->lower, limits[pair / 3]) << round;
-      }
-    }
-  }
-  EXPECT_GE(dropped, 60);
-}
-
-TEST(GpuFilter, RefutesWhatSignaturesCannotAtEverySize) {
-  Random random(8);
-  for (const int atoms : {20, 40, 60, 95, 200}) {
-    const Graph graph = molecule(random, atoms);
-    const Graph near = edited(random, graph, 3);
-    const Graph far = molecule(random, atoms);
-    const Cost limit = std::max(3, lower_bound(Signature::of(graph), Signature::of(far)));
-    const auto survivors =
-        filter_with(*open_checked(kUnitCosts, 1, 2 << 20), {{&graph}}, {{limit}}, {{&near, &far}});
-    // The largest is beyond the kernels, and keeps its signature bound.
-    ASSERT_EQ(survivors.size(), atoms <= gpu::kMostNodes ? 1 : 2) << atoms;
-    EXPECT_EQ(survivors[0].right, 0);
-    EXPECT_LE(survivors[0].lower, 3);
-  }
-}
-
-TEST(GpuFilter, KeepsARelativeLimitForEachPair) {
-  Random random(13);
-  const auto accelerator = open_checked(kUnitCosts, 1, 2 << 20);
-  int dropped = 0;
-  for (int round = 0; round < 20; ++round) {
-    const Graph a = molecule(random, 3 + random.below(4));
-    const Graph b = molecule(random, 3 + random.below(4));
-    const double share =
-        brute_force(a, b, {}) / (a.node_count() + a.edge_count() + b.node_count() + b.edge_count());
-    const std::string encoded[] = {encode(a), encode(b)};
-    const auto right = accelerator->pack_tile({{{encoded[1]}}});
-    EXPECT_EQ(accelerator->filter({{{encoded[0], kInfiniteCost, 0, share}}}, *right).size(), 1) << round;
-    dropped += static_cast<int>(accelerator->filter({{{encoded[0], kInfiniteCost, 0, share / 3}}}, *right).empty());
-  }
-  EXPECT_GE(dropped, 10);
-}
-
-// With no limit every pair survives, which fills the queues and takes several copies to bring back.
-TEST(GpuFilter, GivesOneAnswerHoweverLittleMemoryThereIs) {
-  Random random(9);
-  std::deque<Graph> graphs;
-  std::vector<const Graph*> all(1100);
-  for (const Graph*& graph : all) graph = &graphs.emplace_back(molecule(random, 4 + random.below(30)));
-  const std::span lefts = std::span(all).first(70);
-  std::vector<Cost> limits(lefts.size(), kInfiniteCost);
-  for (size_t i = 0; i < limits.size(); i += 4) limits[i] = 1;
-
-  const auto roomy = listed(filter_with(*gpu::open_emulated(kUnitCosts), lefts, limits, all));
-  EXPECT_EQ(listed(filter_with(*open_checked(kUnitCosts, 4, 5 << 20), lefts, limits, all)), roomy);
-  std::vector<std::tuple<int, int, Cost>> expected;
-  expected.reserve(all.size());
-  for (int k = 0; k < count_of(all); ++k)
-    expected.emplace_back(69, k, lower_bound(Signature::of(*all[69]), Signature::of(*all[k])));
-  EXPECT_TRUE(std::ranges::is_sorted(roomy));
-  EXPECT_EQ(decltype(expected)(std::ranges::lower_bound(roomy, std::tuple(69, 0, Cost{0})), roomy.end()), expected);
-  EXPECT_THROW(open_checked(kUnitCosts, 4, 1 << 20), DeviceFailure);
-
-  auto later = roomy;
-  std::erase_if(later, [](const auto& pair) { return std::get<1>(pair) <= std::get<0>(pair); });
-  EXPECT_EQ(listed(filter_with(*gpu::open_emulated(kUnitCosts), lefts, limits, all, true)), later);
-}
-
-TEST(GpuFilter, UsesSignaturesAloneWhenCostsNameTooManyLabels) {
-  Costs costs;
-  for (int label = 0; label < 500; ++label) costs.nodes.labels[std::to_string(label)].del = 2;
-  Random random(10);
-  const Graph small = molecule(random, 12);
-  const Graph large = molecule(random, 40);
-  const auto accelerator = open_checked(costs.model(), 1, 2 << 20);
-  EXPECT_EQ(listed(filter_with(*accelerator, {{&small}}, {{5}}, {{&large, &small}})), listed({{0, 1, 0}}));
-  EXPECT_FALSE(search_with(*accelerator, {{&small, &large}})[0].handled);
 }
 
 }  // namespace
