@@ -106,7 +106,7 @@ class Join {
     const std::shared_ptr<const RightTile> tile = tile_at(tile_number);
     const bool writes = terms_.k == 0 || tile_number == tiles_ - 1;
     for (size_t end = 0; first < count; first = end) {
-      end = std::min(count, first + (gpu_ != nullptr ? kGpuProbes : 1));
+      end = std::min(count, first + (gpu_ != nullptr ? gpu_probes(terms_) : 1));
       const std::span probes(&block->probes[first], end - first);
       pipeline_.add({[this, block, tile, probes, writes] { return scan(probes, *tile, writes); },
                      block->bytes * probes.size() / count,

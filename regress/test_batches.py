@@ -80,6 +80,20 @@ def test_nearest_by_other_means(db, device, options):
     assert [(left, distance) for left, _, distance in found] == [(left, distance) for left, _, distance in expected]
 
 
+@pytest.mark.parametrize("k, options", [(1, {}), (2, {"costs": UNEVEN}), (1, {"relative": True})])
+def test_nearest_on_a_gpu_are_the_least_of_its_scores(db, k, options):
+    """Scoring uses no filter. Each right row has a copy to tie with, and one left row is too large for the kernels."""
+    left = "SELECT id, g FROM few WHERE g IS NOT NULL UNION ALL SELECT -1, repeat('C', 130)::graph"
+    right = "SELECT id + shift, g FROM big, (VALUES (0), (1000)) AS copies (shift) WHERE g IS NOT NULL AND id % 13 <> 0"
+    named = "".join(f", {name} => %s" for name in options)
+    finish(db, f"ged_score(%s, right_query => %s, target => 'result', device => 'emulated'{named})", left, right, *options.values())
+    expected = db.rows(f"""SELECT left_id, right_id, distance FROM (
+        SELECT *, rank() OVER (PARTITION BY left_id ORDER BY distance, right_id) FROM result) AS ranked
+        WHERE rank <= {k} ORDER BY left_id, rank""")
+    db.rows("DROP TABLE result")
+    assert len(expected) > 10 * k and joined(db, left, right, k=k, device="emulated", **options) == expected
+
+
 @pytest.mark.parametrize("device", DEVICES)
 def test_self_join_lists_each_pair_once(db, device):
     expected = by_query(db, "ged_exact(l.g, r.g)", "l.id < r.id AND ged_within(l.g, r.g, 3)", left="big")
@@ -107,7 +121,8 @@ def test_more_rows_than_one_block_or_tile(db):
     ring, rings = "SELECT 0, 'N1NNNNO1'::graph", [7, 23007, 46007, 69007]
     assert joined(db, ring, long, max_distance=1) == [(0, i, 1) for i in rings]
     assert joined(db, long, ring, max_distance=1) == [(i, 0, 1) for i in rings]
-    assert joined(db, ring, long, k=6) == [(0, i, 1) for i in rings] + [(0, 5, 7), (0, 14, 7)]
+    for device in DEVICES:
+        assert joined(db, ring, long, k=6, device=device) == [(0, i, 1) for i in rings] + [(0, 5, 7), (0, 14, 7)]
     # The digits of i % 66000 give the number of nodes with each of five labels.
     counted = """SELECT i, json_build_object('nodes', string_to_array((
         SELECT string_agg(repeat(d::text, i % 66000 / (10 ^ d)::int % 10), '') FROM generate_series(0, 4) d), NULL))::graph

@@ -43,15 +43,7 @@ def follow(db: Session, job: int) -> dict[str, float]:
     return seconds
 
 
-def self_check_seconds(db: Session) -> float:
-    """The engine's thread first checks the kernels, which the mock must then emulate. A job of one pair is just that."""
-    job = db.value("SELECT ged_score('SELECT * FROM compounds WHERE id < 2', target => 'checked', device => 'cuda')")
-    seconds = follow(db, job)["thread"]
-    db.rows("DROP TABLE checked")
-    return seconds
-
-
-def measure(db: Session, name: str, submit: str, self_check: float) -> None:
+def measure(db: Session, name: str, submit: str) -> None:
     backend = db.value("SELECT pg_backend_pid()")
     start, before = time.perf_counter(), processor_seconds(backend)
     job = db.value(f"SELECT {submit}, target => 'result', device => 'cuda')")
@@ -60,9 +52,8 @@ def measure(db: Session, name: str, submit: str, self_check: float) -> None:
     db.rows("CALL ged_wait(%s)", job)
     elapsed = time.perf_counter() - start
     rows = db.value("SELECT rows_written FROM ged_jobs WHERE id = %s", job)
-    thread = used["thread"] - self_check
-    serial = freezing + used["worker"] + thread
-    parts = (elapsed, used["engine"] - used["thread"], freezing, used["worker"], thread)
+    serial = freezing + used["worker"] + used["thread"]
+    parts = (elapsed, used["engine"] - used["thread"], freezing, used["worker"], used["thread"])
     print_row(name, f"{rows:,}", *(f"{part:.2f} s" for part in parts), f"{serial * 1e6 / rows:.2f} s" if rows else "")
     db.rows("DROP TABLE result; CHECKPOINT")
 
@@ -79,8 +70,6 @@ def run(bench: Bench) -> None:
     print_header("The host's side of a GPU job", "job", "rows", "elapsed", "on all cores", "freezing", "worker",
                  "engine's thread", "serial, for a million rows")
     with mock_gpu(bench.cluster, "instant"):
-        self_check = self_check_seconds(db)
         for name, submit in JOBS.items():
-            measure(db, name, submit, self_check)
-    print(f"\nThe engine's thread is shown without the {self_check:.2f} s of emulated kernels that check the GPU.")
+            measure(db, name, submit)
     db.rows("DROP TABLE compounds, ends, listed")

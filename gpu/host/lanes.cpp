@@ -47,7 +47,7 @@ bool Lanes::open_lanes(Device& device, int count) {
 }
 
 void Lanes::rethrow_failure() const {
-  const std::lock_guard lock(failure_mutex_);
+  const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
 }
 
@@ -68,18 +68,33 @@ void Lanes::run_lane(Lane& lane, int batches, std::atomic<int>& next_batch, cons
   }
 }
 
+Lanes::Lane* Lanes::take_lane(int batches, const std::atomic<int>& next_batch) const {
+  for (std::unique_lock lock(mutex_); next_batch < batches; lane_is_free_.wait(lock)) {
+    const auto lane = std::ranges::find(lanes_, false, &Lane::is_busy);
+    if (lane == lanes_.end()) continue;
+    lane->is_busy = true;
+    return &*lane;
+  }
+  return nullptr;
+}
+
 void Lanes::run_batches(int batches, const Step& step) const {
   std::atomic<int> next_batch = 0;
-  parallel_for(threads_, std::min(batches, count_of(lanes_)), [&](size_t lane) {
-    const std::lock_guard lock(lanes_[lane].mutex);
+  parallel_for(threads_, std::min(batches, count_of(lanes_)), [&](size_t) {
+    Lane* const lane = take_lane(batches, next_batch);
+    if (lane == nullptr) return;
+    std::exception_ptr failure;
     try {
-      run_lane(lanes_[lane], batches, next_batch, step);
+      run_lane(*lane, batches, next_batch, step);
     } catch (...) {
-      const std::lock_guard failing(failure_mutex_);
-      if (!failure_) failure_ = std::current_exception();
-      throw;
+      failure = std::current_exception();
     }
+    const std::lock_guard lock(mutex_);
+    if (!failure_) failure_ = failure;
+    lane->is_busy = false;
+    lane_is_free_.notify_all();
   });
+  rethrow_failure();
 }
 
 void Lanes::share_out(int items, const std::function<void(int, int)>& work) const {

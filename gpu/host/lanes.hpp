@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -10,7 +11,8 @@
 namespace ged::gpu {
 
 // Host threads with two streams each: a thread packs or unpacks a batch for one while the other is at work.
-// A second caller gets each lane as soon as the first is done with it, so the device does not drain between calls.
+// A second caller takes whichever lanes the first is done with. So the device does not drain between calls, and one
+// caller's slow batch does not hold up the other.
 class Lanes {
  public:
   // Takes smaller buffers, and then fewer, until the device has room for them.
@@ -34,18 +36,21 @@ class Lanes {
   static constexpr int kDeviceToStaging = 8;
 
   struct Lane {
-    std::mutex mutex;
     std::unique_ptr<Stream> streams[2];
+    bool is_busy = false;
   };
 
   bool open_lanes(Device& device, int count);
+  // Null once the caller has no batch left for a lane.
+  Lane* take_lane(int batches, const std::atomic<int>& next_batch) const;
   void run_lane(Lane& lane, int batches, std::atomic<int>& next_batch, const Step& step) const;
   void rethrow_failure() const;
 
   int threads_;
   int device_bytes_;
   mutable std::deque<Lane> lanes_;
-  mutable std::mutex failure_mutex_;
+  mutable std::mutex mutex_;  // for is_busy and the failure
+  mutable std::condition_variable lane_is_free_;
   mutable std::exception_ptr failure_;
 };
 

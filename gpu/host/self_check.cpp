@@ -1,5 +1,6 @@
 #include "gpu/host/self_check.hpp"
 
+#include <future>
 #include <numeric>
 #include <tuple>
 
@@ -121,12 +122,15 @@ void check_kernels(const Accelerator& kernels, const CostModel& costs) {
   constexpr size_t kEmulatorBytes = size_t{2} << 20;
   const std::vector<CheckPair> pairs = check_pairs();
   const std::unique_ptr<Accelerator> emulator = open_emulated(costs, {.most_device_bytes = kEmulatorBytes});
+  auto on_cpu = std::async(std::launch::async, [&] {
+    return std::pair{checked_filter(*emulator, pairs, costs), checked_search(*emulator, pairs, costs)};
+  });
   try {
     const auto survivors = checked_filter(kernels, pairs, costs);
-    require_of_kernels(survivors == checked_filter(*emulator, pairs, costs),
-                       "its filter's bounds are not the CPU's");
     const std::vector<Found> found = checked_search(kernels, pairs, costs);
-    require_of_kernels(found == checked_search(*emulator, pairs, costs), "its search's results are not the CPU's");
+    const auto [expected_survivors, expected_found] = on_cpu.get();
+    require_of_kernels(survivors == expected_survivors, "its filter's bounds are not the CPU's");
+    require_of_kernels(found == expected_found, "its search's results are not the CPU's");
   } catch (const DeviceFailure& failure) {
     throw DeviceFailure(std::string("the GPU failed its self-check: ") + failure.what());
   }

@@ -122,6 +122,12 @@ Gpu::SharedGraph Gpu::packed(std::string_view encoded) {
   });
 }
 
+bool Gpu::takes(std::string_view encoded) {
+  const bool fits = decode_size(encoded).nodes <= gpu::kMostNodes && packed(encoded)->head.nodes > 0;
+  if (!fits) job_.explain_cpu_use(kOutsideLimits);
+  return fits;
+}
+
 // `graphs` keeps them in memory, whatever the cache forgets.
 std::vector<gpu::GraphPair> Gpu::pack_pairs(std::span<const EncodedPair> pairs, std::vector<SharedGraph>& graphs) {
   constexpr size_t kRun = 64;

@@ -23,6 +23,8 @@ class Gpu {
   // For a job that searches with the kernels, as every join does.
   const gpu::Accelerator& kernels() const { return *kernels_; }
 
+  // Whether the graph is within the kernels' limits. If not, the job says so.
+  bool takes(std::string_view encoded);
   // What the kernels proved and found. The host has re-costed each mapping.
   std::vector<gpu::Found> search(std::span<const EncodedPair> pairs);
   // The job's measure of each pair; nothing for those that are left to the CPU.

@@ -22,12 +22,12 @@ int rank_in(const Tile& tile, int64_t position) {
 
 class GpuScan {
  public:
-  GpuScan(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile)
+  GpuScan(Gpu& gpu, const JoinTerms& terms, std::span<Probe* const> probes, const Tile& tile)
       : gpu_(gpu), terms_(terms), probes_(probes), tile_(tile) {}
 
   void run(const gpu::PackedTile& packed) {
     std::vector<WaveEdges> edges(probes_.size(), {0, INT64_MAX});
-    if (terms_.k > 0) for_each_probe(Stage::filtering, [&](size_t i) { edges[i] = plan_waves(probes_[i]); });
+    if (terms_.k > 0) for_each_probe(Stage::filtering, [&](size_t i) { edges[i] = plan_waves(*probes_[i]); });
     for (size_t wave = 0; wave < (terms_.k > 0 ? kWaves : 1); ++wave) solve(survivors(packed, edges, wave));
   }
 
@@ -58,7 +58,7 @@ class GpuScan {
   Shortlists survivors(const gpu::PackedTile& packed, std::span<const WaveEdges> edges, size_t wave) {
     std::vector<gpu::FilterRow> left(probes_.size());
     for_each_probe(Stage::filtering, [&](size_t i) {
-      const Probe& probe = probes_[i];
+      const Probe& probe = *probes_[i];
       left[i] = {probe.graph(),
                  {.limit = probe.greatest_cost(tile_, probe.limit()),
                   .relative_limit = terms_.evaluator.measure().relative ? probe.limit() : 1,
@@ -98,16 +98,16 @@ class GpuScan {
       for (auto& list = lists[i]; !list.empty() && pairs.size() < starts[i] + share; list.pop_back()) {
         const Tile::Row& right = tile_[list.back().right];
         // A relative value needs the rebuild cost, which the search brings.
-        if (terms_.evaluator.measure().value_of(list.back().lower, 0) > probes_[i].limit_for(right)) continue;
+        if (terms_.evaluator.measure().value_of(list.back().lower, 0) > probes_[i]->limit_for(right)) continue;
         rows.push_back(list.back().right);
-        pairs.emplace_back(probes_[i].graph(), right.graph);
+        pairs.emplace_back(probes_[i]->graph(), right.graph);
       }
       starts.push_back(pairs.size());
     }
     const std::vector<gpu::Found> found = gpu_.search(pairs);
     for_each_probe(Stage::search, [&](size_t i) {
       for (size_t pair = starts[i]; pair < starts[i + 1]; ++pair)
-        settle(probes_[i], tile_[rows[pair]], found[pair]);
+        settle(*probes_[i], tile_[rows[pair]], found[pair]);
     });
   }
 
@@ -123,7 +123,7 @@ class GpuScan {
 
   Gpu& gpu_;
   const JoinTerms& terms_;
-  std::span<Probe> probes_;
+  std::span<Probe* const> probes_;
   const Tile& tile_;
 };
 
@@ -139,7 +139,17 @@ std::shared_ptr<const gpu::PackedTile> pack_for_filter(const Gpu& gpu, const Joi
 
 void scan_on_gpu(Gpu& gpu, const JoinTerms& terms, std::span<Probe> probes, const Tile& tile,
                  const gpu::PackedTile& packed) {
-  GpuScan(gpu, terms, probes, tile).run(packed);
+  std::vector<uint8_t> is_taken(probes.size());
+  parallel_for(terms.job.threads(), probes.size(), [&](size_t i) { is_taken[i] = gpu.takes(probes[i].graph()); });
+  std::vector<Probe*> taken;
+  std::vector<Probe*> others;
+  for (size_t i = 0; i < probes.size(); ++i) (is_taken[i] != 0 ? taken : others).push_back(&probes[i]);
+  // The others are the slowest, and would hold up every wave.
+  std::future<void> on_cpu = std::async(std::launch::async, [&] {
+    parallel_for(terms.job.threads(), others.size(), [&](size_t i) { others[i]->scan(tile); });
+  });
+  GpuScan(gpu, terms, taken, tile).run(packed);
+  on_cpu.get();
 }
 
 }  // namespace ged::engine
