@@ -21,11 +21,15 @@ SurplusPrices::Kind SurplusPrices::describe(int label, int group) const {
   const int of = costs_->class_of((*labels_)[label]);
   Kind kind{label, group, 0, scale_.to_lane(costs_->del(of, reversed_)), {}, {}};
   const int half_substitution = scale_.to_lane(costs_->sub(of, 0)) / 2;
+  // The surpluses that move a price all the way. These refute the most molecules.
+  const auto [of_label, of_group] = ends_ == 1 ? std::pair(2, 1) : std::pair(kFullSurplus, 2);
   for (int surplus = -kFullSurplus; surplus <= kFullSurplus; ++surplus) {
     const int whole = surplus > 0 ? kind.deletion : scale_.to_lane(costs_->ins(of, reversed_));
     const int own = 2 * half_substitution == LaneScale::kMostLaneCost ? whole : std::min(whole, half_substitution);
-    kind.label_discount[surplus + kFullSurplus] = static_cast<int16_t>(own * surplus / kFullSurplus);
-    kind.group_discount[surplus + kFullSurplus] = static_cast<int16_t>((whole - own) * surplus / kFullSurplus);
+    kind.label_discount[surplus + kFullSurplus] =
+        static_cast<int16_t>(own * std::clamp(surplus, -of_label, of_label) / of_label);
+    kind.group_discount[surplus + kFullSurplus] =
+        static_cast<int16_t>((whole - own) * std::clamp(surplus, -of_group, of_group) / of_group);
   }
   return kind;
 }

@@ -40,8 +40,8 @@ class SurplusPrices {
   const std::vector<Block<int16_t>>& table() const { return table_; }
 
  private:
-  // A surplus of so many elements moves a price all the way.
-  static constexpr int kFullSurplus = 2;
+  // No greater surplus moves a price any further.
+  static constexpr int kFullSurplus = 8;
   using BySurplus = std::array<int16_t, 2 * kFullSurplus + 1>;
 
   struct Kind {
