@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <memory>
 #include <mutex>
 
 #include "protocol/channel.hpp"
@@ -47,6 +48,8 @@ class Job {
   void report(double progress);
   // Has the worker add rows, in COPY's text format, in one transaction with the checkpoint that follows them.
   void commit(std::string_view rows, int64_t checkpoint, double progress);
+  // Holds what is slow to free until after finish(), so that nobody waits for that.
+  void keep(std::shared_ptr<const void> object) { kept_ = std::move(object); }
   // With the file of the model that the job made, if any.
   void finish(std::string_view model = {});
 
@@ -74,6 +77,7 @@ class Job {
   double progress_ = 0;
   Clock::time_point last_status_;
   std::array<std::atomic<int64_t>, 4> nanoseconds_{};  // by stage, since the last status
+  std::shared_ptr<const void> kept_;
 };
 
 // Counts this thread's time towards a stage. While one runs inside another, only the inner one counts.

@@ -18,6 +18,8 @@ class WholeInput {
     for (int64_t number = 0; number < job.chunk_count(input); ++number) {
       Chunk chunk = job.read(input, number, columns);
       for (int i = 0; i < chunk.row_count() * columns; ++i) fields_.push_back(chunk.at(i / columns, i % columns));
+      for (int row = 0; columns == 2 && row < chunk.row_count(); ++row)
+        longest_id_ = std::max(longest_id_, chunk.at(row, 0).value().size());
       bytes_.push_back(std::move(chunk).release_bytes());
     }
   }
@@ -27,63 +29,64 @@ class WholeInput {
     if (row * columns_ >= fields_.size()) job::refuse_chunk();
     return &fields_[row * columns_];
   }
+  size_t longest_id() const { return longest_id_; }
 
  private:
   size_t columns_;
+  size_t longest_id_ = 0;
   std::vector<std::vector<char>> bytes_;
   std::vector<job::Field> fields_;
 };
 
 void list_given_pairs(Job& job, const PairSink& sink) {
-  const int64_t resumed_at = job.checkpoint();
   const int64_t chunks = job.chunk_count(Input::left);
   const auto shared = std::make_shared<const WholeInput>(job, Input::right, 1);
-  const auto graph_in = [&](const job::Field& field) {
-    const std::optional<uint32_t> row = field ? job::referenced_row(*field) : std::nullopt;
-    return row ? *(*shared)[*row] : field;
-  };
-  for (int64_t number = resumed_at / kMostChunkRows; number < chunks; ++number) {
-    const auto both =
-        std::make_shared<std::pair<Chunk, decltype(shared)>>(job.read(Input::left, number, 3), shared);
-    const std::shared_ptr<const void> owner = both;
-    const Chunk& chunk = both->first;
-    const int64_t start = number * kMostChunkRows;
-    const int rows = chunk.row_count();
-    for (int row = static_cast<int>(std::max<int64_t>(resumed_at - start, 0)); row < rows; ++row) {
-      sink({chunk.at(row, 0).value(), std::nullopt, graph_in(chunk.at(row, 1)), graph_in(chunk.at(row, 2))},
-           {owner, chunk.byte_count() / rows, start + row + 1, (number + (row + 1.0) / rows) / chunks});
-    }
+  for (int64_t number = job.checkpoint() / kMostChunkRows; number < chunks; ++number) {
+    const auto chunk = std::make_shared<const Chunk>(job.read(Input::left, number, 3));
+    const auto pair_at = [shared, chunk](int row) {
+      const auto graph_in = [&](const job::Field& field) {
+        const std::optional<uint32_t> referenced = field ? job::referenced_row(*field) : std::nullopt;
+        return referenced ? *(*shared)[*referenced] : field;
+      };
+      return ListedPair{chunk->at(row, 0).value(), std::nullopt, graph_in(chunk->at(row, 1)),
+                        graph_in(chunk->at(row, 2))};
+    };
+    const size_t rows = chunk->row_count();
+    if (rows == 0) job::refuse_chunk();
+    // The ids take room again in the result.
+    sink({rows, pair_at, 2 * chunk->byte_count() / rows, number * kMostChunkRows,
+          static_cast<double>(number) / chunks, 1.0 / rows / chunks});
   }
 }
 
-void list_pairs_by_id(Job& job, const PairSink& sink) {
-  const auto sides = std::make_shared<std::vector<WholeInput>>();
-  sides->emplace_back(job, Input::left, 2);
-  if (!job.settings().is_self_join) sides->emplace_back(job, Input::right, 2);
-  const std::shared_ptr<const void> owner = sides;
+const job::Field* row_of(const WholeInput& side, uint32_t row) {
   static constexpr job::Field kNullFields[] = {kNullId, std::nullopt};
-  const auto row_of = [](const WholeInput& side, uint32_t row) {
-    return row == job::kNullRow ? kNullFields : side[row];
-  };
+  return row == job::kNullRow ? kNullFields : side[row];
+}
 
+void list_pairs_by_id(Job& job, const PairSink& sink) {
+  const auto lefts = std::make_shared<const WholeInput>(job, Input::left, 2);
+  const auto rights =
+      job.settings().is_self_join ? lefts : std::make_shared<const WholeInput>(job, Input::right, 2);
+  const size_t pair_bytes = sizeof(job::NumberedPair) + lefts->longest_id() + rights->longest_id();
   const auto total = static_cast<double>(job.row_count(Input::pairs));
-  int64_t position = job.checkpoint();
-  for (int64_t number = position / job::kChunkPairs; number < job.chunk_count(Input::pairs); ++number) {
-    const std::vector<job::NumberedPair> pairs = job.read_pairs(number);
-    for (size_t i = position - number * job::kChunkPairs; i < pairs.size(); ++i) {
-      // The rows are in no order, and waiting for each would take most of this thread's time.
+  for (int64_t number = job.checkpoint() / job::kChunkPairs; number < job.chunk_count(Input::pairs); ++number) {
+    std::vector<job::NumberedPair> numbered = job.read_pairs(number);
+    const size_t count = numbered.size();
+    auto pair_at = [lefts, rights, pairs = std::move(numbered)](size_t i) {
+      // The rows are in no order, and waiting for each would take most of the time.
       const job::NumberedPair& later = pairs[std::min(i + kPrefetchedPairs, pairs.size() - 1)];
-      for (const job::Field* row : {row_of(sides->front(), later.left), row_of(sides->back(), later.right)}) {
+      for (const job::Field* row : {row_of(*lefts, later.left), row_of(*rights, later.right)}) {
         // Its two fields can lie across two cache lines.
         prefetch(row);
         prefetch(reinterpret_cast<const char*>(row + 2) - 1);
       }
-      const job::Field* left = row_of(sides->front(), pairs[i].left);
-      const job::Field* right = row_of(sides->back(), pairs[i].right);
-      ++position;
-      sink({left[0].value(), right[0], left[1], right[1]},
-           {owner, 0, position, static_cast<double>(position) / total});
-    }
+      const job::Field* left = row_of(*lefts, pairs[i].left);
+      const job::Field* right = row_of(*rights, pairs[i].right);
+      return ListedPair{left[0].value(), right[0], left[1], right[1]};
+    };
+    const int64_t start = number * job::kChunkPairs;
+    sink({count, std::move(pair_at), pair_bytes, start, static_cast<double>(start) / total, 1 / total});
   }
 }
 
@@ -134,21 +137,22 @@ class AllPairs {
   }
 
   void list_cell(const std::shared_ptr<const Cell>& cell, int64_t i, int64_t k, int64_t start) {
-    const std::shared_ptr<const void> owner = cell;
     const Chunk& left = *cell->left;
     const Chunk& right = cell->right;
     const bool is_diagonal = is_triangular_ && i == k;
-    const size_t bytes = (left.byte_count() + right.byte_count()) / (left.row_count() * right.row_count());
+    // A right row's id takes room again in the result.
+    const size_t bytes = (left.byte_count() / left.row_count() + 2 * right.byte_count()) / right.row_count();
     const auto [share_before, share] = shares_of(*cell, i, k);
     for (int row = 0; row < left.row_count(); ++row) {
       const double rows_done = (row + 0.5) / left.row_count();
       const double progress = share_before + share * (is_diagonal ? rows_done * (2 - rows_done) : rows_done);
-      for (int column = is_diagonal ? row + 1 : 0; column < right.row_count(); ++column) {
-        const int64_t checkpoint = start + row * kMostChunkRows + column + 1;
-        if (checkpoint <= resumed_at_) continue;
-        sink_({left.at(row, 0).value(), right.at(column, 0), left.at(row, 1), right.at(column, 1)},
-              {owner, bytes, checkpoint, progress});
-      }
+      const int first = is_diagonal ? row + 1 : 0;
+      const auto pair_at = [cell, row, first](int i) {
+        return ListedPair{cell->left->at(row, 0).value(), cell->right.at(first + i, 0), cell->left->at(row, 1),
+                          cell->right.at(first + i, 1)};
+      };
+      sink_({static_cast<size_t>(right.row_count() - first), pair_at, bytes + left.at(row, 0).value().size(),
+             start + row * kMostChunkRows + first, progress, 0});
     }
   }
 

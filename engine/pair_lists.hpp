@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 
 #include "engine/job.hpp"
 
@@ -15,17 +14,19 @@ struct ListedPair {
   job::Field b;
 };
 
-// Where a pair is in the job.
-struct PairPlace {
-  const std::shared_ptr<const void>& owner;  // of the pair's bytes
-  size_t bytes;                              // the pair's share of those that do not last for the whole job
-  int64_t checkpoint;                        // once the pair is written
-  double progress;
+// Pairs that follow each other. The job's thread handles only these, and leaves single pairs to the other threads.
+struct PairRun {
+  size_t count;
+  std::function<ListedPair(size_t)> pair_at;  // it owns the pairs' bytes
+  size_t pair_bytes;                          // a pair's share of those that the run keeps in memory, and its ids
+  int64_t checkpoint;                         // before the first pair; each pair adds one
+  double progress;                            // before the first pair
+  double pair_progress;
 };
 
-using PairSink = std::function<void(const ListedPair&, const PairPlace&)>;
+using PairSink = std::function<void(PairRun)>;
 
-// Gives the sink each pair from the job's checkpoint on.
+// Gives the sink the pairs from the job's checkpoint on, and perhaps some before it.
 void list_pairs(Job& job, const PairSink& sink);
 
 }  // namespace ged::engine

@@ -91,8 +91,9 @@ struct SmallPairs {
 
 void run_with_gpu_if_any(Job& job, const Evaluator& evaluator, const std::function<void(Gpu*)>& run) {
   const auto on_gpu = [&] {
-    Gpu gpu(job, evaluator);
-    run(&gpu);
+    const auto gpu = std::make_shared<Gpu>(job, evaluator);
+    run(gpu.get());
+    job.keep(gpu);
   };
   run_on_device(job, reason_against_gpu(job, evaluator.measure()), on_gpu, [&] { run(nullptr); });
 }
