@@ -16,8 +16,11 @@ from scripts.session import Session
 NEEDS_DATA = False
 GRAPHS = 40_000
 PAIRS = 2_000_000
+BY_ID = "ged_score('TABLE compounds', pairs => 'SELECT a, b FROM ends'"
 JOBS = {
-    "pairs by id": "ged_score('TABLE compounds', pairs => 'SELECT a, b FROM ends'",
+    # This one also pays for the first use of the server's buffers and WAL files.
+    "pairs by id, as a server's first job": BY_ID,
+    "pairs by id": BY_ID,
     "rows of two graphs": "ged_score('TABLE listed'",
     "all pairs of 2,000": "ged_score('SELECT * FROM compounds WHERE id < 2000'",
     "self-join of 40,000": "ged_join('TABLE compounds', max_distance => 4",
