@@ -9,7 +9,7 @@
 #include "core/graph/graph.hpp"
 #include "gpu/host/device_failure.hpp"
 
-// Batches of searches and lower bounds on a GPU; docs/gpu.md describes the kernels.
+// Batches of searches and lower bounds on a GPU; docs/algorithms.md describes the kernels.
 namespace ged::gpu {
 
 class Device;
