@@ -39,8 +39,12 @@ def main() -> None:
         print(f"PostgreSQL {db.value('SHOW server_version')}, {connect(cluster).value('SELECT ged_simd()')}")
         if peer.program:
             print(f"Yardstick (the peer's time for one exact AIDS700 pair): {peer.yardstick * 1e3:.3f} ms")
+        # Each part has a schema to itself, so that parts can run in any order.
+        db.rows("ALTER DATABASE postgres SET search_path = part, public")
         for part in chosen:
+            db.rows("CREATE SCHEMA part")
             part.run(Bench(cluster, peer, options.plots))
+            db.rows("DROP SCHEMA part CASCADE")
 
 
 main()

@@ -41,7 +41,7 @@ def library_of(db: Session, rows: int) -> str:
     """An indexed table (id, g) of the first compounds of the million, which the parts of one run share."""
     name = f"library{rows}"
     if db.value("SELECT to_regclass(%s) IS NULL", name):
-        db.rows(f"CREATE TABLE {name} (id int, g graph)")
+        db.rows(f"CREATE TABLE public.{name} (id int, g graph)")
         with lzma.open(DATA / "molecules" / "million.smi.xz", "rt") as smiles:
             db.copy(name, enumerate(map(str.strip, itertools.islice(smiles, rows))))
         db.rows(f"CREATE INDEX ON {name} USING ged (g)")

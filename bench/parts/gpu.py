@@ -49,7 +49,6 @@ def compare_joins(db: Session) -> None:
         times = run_on_both(db, f"ged_join('TABLE probes', 'TABLE library', {terms}")
         print_row(terms, *(f"{db.value(f'SELECT sum(distance) FROM on_{device}'):.0f}" for device in ("emulated", "cpu")), *times)
         db.rows("DROP TABLE on_emulated, on_cpu")
-    db.rows("DROP TABLE library, probes")
 
 
 def run(bench: Bench) -> None:

@@ -75,4 +75,3 @@ def run(bench: Bench) -> None:
     with mock_gpu(bench.cluster, "instant"):
         for name, submit in JOBS.items():
             measure(db, name, submit)
-    db.rows("DROP TABLE compounds, ends, listed")
