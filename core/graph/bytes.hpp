@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "core/error.hpp"
 
 // The pieces that a stored graph is made of. Each take_ function removes what it returns from the front of `in`.
