@@ -66,10 +66,8 @@ class GRAPH(UserDefinedType):
             """ged_within."""
             return func.ged_within(self.expr, as_graph(other), cast(max_distance, Float), as_costs(costs), type_=Boolean)
 
-        def contains(self, pattern: Any, **options: Any) -> Any:
-            """@>. SQLAlchemy passes the options of its own contains(), for text, even if they were left out."""
-            if given := [name for name, value in options.items() if value is not None and value is not False]:
-                raise TypeError(f"contains() takes only a pattern, not {given[0]}; contains_within() allows edits")
+        def contains(self, pattern: Any, **_: Any) -> Any:
+            """@>. SQLAlchemy always passes its two options for escaping text, and itself refuses any other."""
             return self.op("@>", is_comparison=True, return_type=Boolean)(as_graph(pattern))
 
         def contains_within(self, pattern: Any, max_edits: int) -> Any:

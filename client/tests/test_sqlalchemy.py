@@ -62,5 +62,5 @@ def test_reflection(session):
 
 
 def test_contains_refuses_a_number_of_edits():
-    with pytest.raises(TypeError, match="not max_edits; contains_within"):
+    with pytest.raises(TypeError, match="max_edits"):
         Compound.g.contains("c1cnncc1", max_edits=1)
