@@ -86,7 +86,8 @@ def test_nearest_on_a_gpu_are_the_least_of_its_scores(db, k, options):
     left = "SELECT id, g FROM few WHERE g IS NOT NULL UNION ALL SELECT -1, repeat('C', 130)::graph"
     right = "SELECT id + shift, g FROM big, (VALUES (0), (1000)) AS copies (shift) WHERE g IS NOT NULL AND id % 13 <> 0"
     named = "".join(f", {name} => %s" for name in options)
-    finish(db, f"ged_score(%s, right_query => %s, target => 'result', device => 'emulated'{named})", left, right, *options.values())
+    finish(db, f"ged_score(%s, right_query => %s, target => 'result', device => 'emulated'{named})",
+           left, right, *options.values())
     expected = db.rows(f"""SELECT left_id, right_id, distance FROM (
         SELECT *, rank() OVER (PARTITION BY left_id ORDER BY distance, right_id) FROM result) AS ranked
         WHERE rank <= {k} ORDER BY left_id, rank""")
