@@ -18,8 +18,6 @@ class WholeInput {
     for (int64_t number = 0; number < job.chunk_count(input); ++number) {
       Chunk chunk = job.read(input, number, columns);
       for (int i = 0; i < chunk.row_count() * columns; ++i) fields_.push_back(chunk.at(i / columns, i % columns));
-      for (int row = 0; columns == 2 && row < chunk.row_count(); ++row)
-        longest_id_ = std::max(longest_id_, chunk.at(row, 0).value().size());
       bytes_.push_back(std::move(chunk).release_bytes());
     }
   }
@@ -29,11 +27,16 @@ class WholeInput {
     if (row * columns_ >= fields_.size()) job::refuse_chunk();
     return &fields_[row * columns_];
   }
-  size_t longest_id() const { return longest_id_; }
+
+  // For rows that start with an id.
+  size_t longest_id() const {
+    size_t longest = 0;
+    for (size_t i = 0; i < fields_.size(); i += columns_) longest = std::max(longest, fields_[i].value().size());
+    return longest;
+  }
 
  private:
   size_t columns_;
-  size_t longest_id_ = 0;
   std::vector<std::vector<char>> bytes_;
   std::vector<job::Field> fields_;
 };

@@ -93,6 +93,7 @@ void run_with_gpu_if_any(Job& job, const Evaluator& evaluator, const std::functi
   const auto on_gpu = [&] {
     const auto gpu = std::make_shared<Gpu>(job, evaluator);
     run(gpu.get());
+    // It then outlives the evaluator, so freeing it must not use that.
     job.keep(gpu);
   };
   run_on_device(job, reason_against_gpu(job, evaluator.measure()), on_gpu, [&] { run(nullptr); });
