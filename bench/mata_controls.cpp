@@ -5,9 +5,10 @@
 #include <cmath>
 #include <iostream>
 
-#include "core/graph/json.hpp"
-#include "core/mata/guided_solver.hpp"
+#include "core/formats/json.hpp"
+#include "core/mata/greedy_top_k.hpp"
 #include "core/mata/network.hpp"
+#include "core/search/evaluator.hpp"
 
 namespace {
 
@@ -40,7 +41,7 @@ std::vector<float> branch_scores(const Graph& rows, const Graph& columns) {
   return scores;
 }
 
-mata::Candidates control_candidates(PreparedGraph& a, PreparedGraph& b, int top_k, Random* random) {
+Candidates control_candidates(PreparedGraph& a, PreparedGraph& b, int top_k, Random* random) {
   InvariantOrder workspace;
   const bool b_gives_rows =
       mata::profile_of(b.ordered(workspace).graph()) < mata::profile_of(a.ordered(workspace).graph());
@@ -52,7 +53,7 @@ mata::Candidates control_candidates(PreparedGraph& a, PreparedGraph& b, int top_
   } else {
     scores = branch_scores(rows, columns);
   }
-  mata::Candidates candidates = mata::greedy_top_k(scores, rows.node_count(), columns.node_count(), top_k);
+  Candidates candidates = mata::greedy_top_k(scores, rows.node_count(), columns.node_count(), top_k);
   candidates.b_gives_rows = b_gives_rows;
   return candidates;
 }
@@ -63,16 +64,16 @@ int main(int count, char** arguments) {
   if (count != 3) return 2;
   Random random(1);
   Random* chance = arguments[1] == std::string_view("random") ? &random : nullptr;
-  const Measure measure{.method = Method::mata, .top_k = std::atoi(arguments[2])};
-  Solver model_free;
-  mata::GuidedSolver solver;
+  const CandidateSource source = [&](auto& a, auto& b, int top_k) {
+    return control_candidates(a, b, top_k, chance);
+  };
+  const Measure measure{.method = Method::mata, .candidates = &source, .top_k = std::atoi(arguments[2])};
   std::chrono::duration<double> spent{};
   for (std::string first, second; std::getline(std::cin, first) && std::getline(std::cin, second);) {
     PreparedGraph a(parse_json(first));
     PreparedGraph b(parse_json(second));
     const auto start = std::chrono::steady_clock::now();
-    const auto candidates = [&] { return control_candidates(a, b, measure.top_k, chance); };
-    const Cost distance = solver.solve(model_free, a, b, measure, candidates).upper;
+    const Cost distance = find_path(a, b, measure).upper;
     spent += std::chrono::steady_clock::now() - start;
     std::cout << distance << '\n';
   }

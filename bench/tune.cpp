@@ -11,7 +11,7 @@
 #include <random>
 
 #include "core/cost/costs_json.hpp"
-#include "core/graph/json.hpp"
+#include "core/formats/json.hpp"
 #include "core/search/solver.hpp"
 
 namespace {
@@ -110,12 +110,18 @@ class Tuner {
 
   void print() const {
     const SearchPlan plan = tuning_at(mean_).*plan_;
-    for (const Schedule& s : {plan.root, plan.branch, plan.polish}) {
-      std::printf("{%d, %d, %d, %d, %d, %d, %d, %d, %d, %d}, ", s.sweeps, s.first_heat, s.cooling, s.momentum,
-                  s.column_momentum, s.overshoot, s.bias, s.column_bias, s.first_arc_price, s.first_slot_price);
+    for (const auto& [name, s] : {std::pair("root", plan.root), {"branch", plan.branch}, {"polish", plan.polish}}) {
+      std::printf(
+          ".%s = {.sweeps = %d, .first_heat = %d, .cooling = %d, .momentum = %d, .column_momentum = %d, "
+          ".overshoot = %d, .bias = %d, .column_bias = %d, .first_arc_price = %d, .first_slot_price = %d}, ",
+          name, s.sweeps, s.first_heat, s.cooling, s.momentum, s.column_momentum, s.overshoot, s.bias,
+          s.column_bias, s.first_arc_price, s.first_slot_price);
     }
-    std::printf("%d, %d, %d, %d, %d, %d, %d, %d\n", plan.polishing_reach, plan.first_width, plan.root_width,
-                plan.branch_width, plan.degree_weight, plan.best_chance, plan.chance_reach, plan.noise);
+    std::printf(
+        ".polishing_reach = %d, .first_width = %d, .root_width = %d, .branch_width = %d, .degree_weight = %d, "
+        ".best_chance = %d, .chance_reach = %d, .noise = %d\n",
+        plan.polishing_reach, plan.first_width, plan.root_width, plan.branch_width, plan.degree_weight,
+        plan.best_chance, plan.chance_reach, plan.noise);
     std::fflush(stdout);
   }
 

@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp engine/training/*.cpp gpu/jobs/*.cpp)
+file(GLOB engine_sources CONFIGURE_DEPENDS engine/*.cpp engine/training/*.cpp)
 add_library(ged_engine OBJECT ${engine_sources})
 target_link_libraries(ged_engine PUBLIC ged_batch Threads::Threads ${CMAKE_DL_LIBS})
 compile_by_folder(ged_engine)

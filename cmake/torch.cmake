@@ -29,7 +29,7 @@ install(TARGETS pg_ged_torch DESTINATION ${pg_pkglibdir} COMPONENT training)
 if(PG_GED_TESTS)
   find_package(GTest REQUIRED)
   add_executable(torch_tests engine/training/network/module_test.cpp engine/training/network/graph_sample.cpp
-                             engine/training/torch_module.cpp core/tests/support.cpp)
+                             engine/torch_module.cpp core/tests/support.cpp)
   target_link_libraries(torch_tests PRIVATE ged_core GTest::gtest_main ${CMAKE_DL_LIBS})
   add_dependencies(torch_tests pg_ged_torch)
 endif()

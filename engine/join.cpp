@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "engine/gpu_scan.hpp"
 #include "engine/pipeline.hpp"
 #include "gpu/host/packed_tile.hpp"
-#include "gpu/jobs/gpu_scan.hpp"
 
 namespace ged::engine {
 namespace {
@@ -15,6 +15,8 @@ constexpr int64_t kTileChunks = 64;
 constexpr int64_t kBlockPositions = kBlockChunks * job::kMostChunkRows;
 
 constexpr size_t kMostCachedTileBytes = size_t{256} << 20;
+// The k nearest of a left row wait in memory until it has met every tile. With the longest ids they take 64 MB.
+constexpr size_t kMostWaitingMatches = 60'000;
 
 int64_t groups_of(int64_t count, int64_t size) { return (count + size - 1) / size; }
 
@@ -34,11 +36,10 @@ class Join {
     for (int64_t number = 0; number < blocks; ++number) {
       if (checkpoint_after(number, tiles_ - 1, kBlockPositions - 1) <= resumed_at_) continue;
       const std::shared_ptr<Block> block = read_block(number);
-      for (int64_t tile = terms_.is_triangular ? number * kBlockChunks / kTileChunks : 0; tile < tiles_; ++tile) {
-        add_tasks(block, tile);
-        // The next tile's tasks use the same probes.
-        if (tile + 1 < tiles_) pipeline_.drain();
-      }
+      const size_t count = block->probes.size();
+      const size_t at_once = terms_.k > 0 && tiles_ > 1 ? kMostWaitingMatches / terms_.k : count;
+      for (size_t first = 0; first < count; first += at_once)
+        meet_tiles(block, {first, std::min(count, first + at_once)});
     }
     pipeline_.drain();
   }
@@ -49,6 +50,12 @@ class Join {
     int64_t chunks;
     size_t bytes;
     std::vector<Probe> probes;
+  };
+
+  // Some of a block's probes.
+  struct Group {
+    size_t first;
+    size_t end;
   };
 
   struct RightTile {
@@ -64,8 +71,9 @@ class Join {
            1;
   }
 
-  double progress_after(const Block& block, int64_t tile, size_t probes) const {
-    const double of_block = (tile + static_cast<double>(probes) / block.probes.size()) / tiles_;
+  double progress_after(const Block& block, Group group, int64_t tile, size_t probe) const {
+    const double of_group = static_cast<double>(tile * (group.end - group.first) + probe - group.first) / tiles_;
+    const double of_block = (group.first + of_group) / block.probes.size();
     const double share = (block.number * kBlockChunks + of_block * block.chunks) / job_.chunk_count(Input::left);
     return terms_.is_triangular ? share * (2 - share) : share;
   }
@@ -98,20 +106,28 @@ class Join {
     return tile;
   }
 
-  void add_tasks(const std::shared_ptr<Block>& block, int64_t tile_number) {
-    const size_t count = block->probes.size();
-    size_t first = 0;
-    while (first < count && checkpoint_after(block->number, tile_number, first) <= resumed_at_) ++first;
-    if (first == count) return;
+  void meet_tiles(const std::shared_ptr<Block>& block, Group group) {
+    for (int64_t tile = terms_.is_triangular ? block->number * kBlockChunks / kTileChunks : 0; tile < tiles_;
+         ++tile) {
+      add_tasks(block, group, tile);
+      // The next tile's tasks use the same probes.
+      if (tile + 1 < tiles_) pipeline_.drain();
+    }
+  }
+
+  void add_tasks(const std::shared_ptr<Block>& block, Group group, int64_t tile_number) {
+    size_t first = group.first;
+    while (first < group.end && checkpoint_after(block->number, tile_number, first) <= resumed_at_) ++first;
+    if (first == group.end) return;
     const std::shared_ptr<const RightTile> tile = tile_at(tile_number);
     const bool writes = terms_.k == 0 || tile_number == tiles_ - 1;
-    for (size_t end = 0; first < count; first = end) {
-      end = std::min(count, first + (gpu_ != nullptr ? gpu_probes(terms_) : 1));
+    for (size_t end = 0; first < group.end; first = end) {
+      end = std::min(group.end, first + (gpu_ != nullptr ? gpu_probes(terms_) : 1));
       const std::span probes(&block->probes[first], end - first);
       pipeline_.add({[this, block, tile, probes, writes] { return scan(probes, *tile, writes); },
-                     block->bytes * probes.size() / count,
+                     block->bytes * probes.size() / block->probes.size(),
                      writes ? checkpoint_after(block->number, tile_number, end - 1) : 0,
-                     progress_after(*block, tile_number, end)});
+                     progress_after(*block, group, tile_number, end)});
     }
   }
 
@@ -140,9 +156,9 @@ class Join {
 }  // namespace
 
 std::string run_join(Job& job) {
-  const Evaluator evaluator(job);
-  const JoinTerms terms(job, evaluator);
-  run_with_gpu_if_any(job, evaluator, [&](Gpu* gpu) { Join(terms, gpu).run(); });
+  const JobMeasure measure(job);
+  const JoinTerms terms(job, measure);
+  run_with_gpu_if_any(job, measure, [&](Gpu* gpu) { Join(terms, gpu).run(); });
   return {};
 }
 

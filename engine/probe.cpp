@@ -10,9 +10,6 @@ namespace {
 
 constexpr int kEstimateRanks = 1024;
 
-thread_local LoadedGraph left_graph;
-thread_local LoadedGraph right_graph;
-
 bool is_symmetric(const EditCosts<Cost>& costs) {
   return costs.del == costs.ins && std::ranges::all_of(costs.labels, [&](const auto& entry) {
            return entry.second.del.value_or(costs.del) == entry.second.ins.value_or(costs.ins);
@@ -35,19 +32,15 @@ std::vector<int> most_alike_first(const Cascade& cascade, const Tile& tile, cons
 
 }  // namespace
 
-JoinTerms::JoinTerms(Job& job, const Evaluator& evaluator)
+JoinTerms::JoinTerms(Job& job, const JobMeasure& measure)
     : job(job),
-      evaluator(evaluator),
+      measure(measure),
       k(job.settings().k),
-      is_exact(job.settings().max_distance.has_value()),
       max_distance(job.settings().max_distance.value_or(HUGE_VAL)),
-      max_candidates(job.settings().max_candidates),
       is_self_join(job.settings().is_self_join),
       lists_pairs_once(is_self_join && k == 0),
-      is_triangular(lists_pairs_once && is_symmetric(evaluator.costs().nodes()) &&
-                    is_symmetric(evaluator.costs().edges())) {
-  if (max_candidates > 0) max_candidates = std::max(max_candidates, k);
-}
+      is_triangular(lists_pairs_once && is_symmetric(measure.costs->nodes()) &&
+                    is_symmetric(measure.costs->edges())) {}
 
 Probe::Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position)
     : terms_(&terms), chunk_(std::move(chunk)), row_(row), position_(position) {}
@@ -61,11 +54,13 @@ double Probe::limit_for(const Tile::Row& right) const {
 }
 
 // An engine runs one job, so a graph that comes again comes with the same measure.
-Cascade& Probe::cascade() const {
-  thread_local Cascade cascade;
-  if (left_graph.encoded() != graph())
-    cascade.aim_with_summaries(left_graph.load(graph()).prepared(), terms_->evaluator.measure());
-  return cascade;
+Evaluator& Probe::evaluator() const {
+  thread_local Evaluator evaluator;
+  if (evaluator.query() != graph()) {
+    evaluator.aim(graph(), terms_->measure);
+    evaluator.cascade().prepare_summaries();
+  }
+  return evaluator;
 }
 
 Cost Probe::greatest_cost(const Tile& tile, double limit) const {
@@ -77,7 +72,7 @@ int Probe::estimate_for(const Tile& tile, int row) const {
   return cascade().estimate_for(tile.signature(row), tile.sketch(row));
 }
 
-std::vector<int> Probe::candidates(const Tile& tile, size_t most) const {
+std::vector<int> Probe::candidates(const Tile& tile) const {
   const Cascade& filters = cascade();
   const double farthest = limit();
   const auto [begin, end] = tile.near_in_size(filters, farthest);
@@ -89,40 +84,33 @@ std::vector<int> Probe::candidates(const Tile& tile, size_t most) const {
   }
   rows.resize(count);
   if (terms_->is_self_join) std::erase_if(rows, [&](int row) { return limit_for(tile[row]) < 0; });
-  if (terms_->k == 0) return rows;
-  rows = most_alike_first(filters, tile, rows);
-  if (most > 0 && rows.size() > most) rows.resize(most);
-  return rows;
+  return terms_->k == 0 ? rows : most_alike_first(filters, tile, rows);
 }
 
 void Probe::scan(const Tile& tile) {
   const Stopwatch filtering(terms_->job, Stage::filtering);
   const Cascade& filters = cascade();
-  for (const int row : candidates(tile, terms_->max_candidates)) {
+  for (const int row : candidates(tile)) {
     // The limit falls as matches are found.
     const double lower = filters.bound_for(tile.signature(row));
-    if (lower <= limit() && lower <= limit_for(tile[row])) solve(tile[row]);
+    if (lower <= limit()) solve(tile[row], lower);
   }
 }
 
-void Probe::solve(const Tile::Row& right) {
+void Probe::solve(const Tile::Row& right, double lower) {
   const double most = limit_for(right);
-  if (most < 0) return;
-  Cascade& filters = cascade();
-  const int stages = terms_->is_exact ? Cascade::kStagesBeforeExactSearch : Cascade::kStages;
-  if (most < HUGE_VAL && filters.refutes(right.graph, most, stages)) return;
-  PreparedGraph& row = right_graph.load(right.graph).prepared();
-  if (!terms_->is_exact) return accept(right, terms_->evaluator.between(left_graph, right_graph));
+  Screening screening{lower};
+  if (evaluator().refutes(right.graph, most, screening)) return;
   const Stopwatch searching(terms_->job, Stage::search);
-  if (const std::optional<double> distance = filters.solve_up_to(thread_solver(), row, most))
+  if (const std::optional<double> distance = evaluator().value_up_to(right.graph, most, screening))
     accept(right, *distance);
 }
 
 bool Probe::is_nearer_the_other_way(const Tile::Row& right, double distance) const {
-  Cascade back;
-  back.aim(cascade().query(), terms_->evaluator.measure(), Cascade::Direction::to_query);
-  const double most = position_ < right.position ? just_below(distance) : distance;
-  return back.search_within(thread_solver(), right_graph.load(right.graph).prepared(), most);
+  thread_local Evaluator back;
+  if (back.query() != graph()) back.aim(graph(), terms_->measure, Cascade::Direction::to_query);
+  Screening screening;
+  return back.admits(right.graph, position_ < right.position ? just_below(distance) : distance, screening);
 }
 
 void Probe::accept(const Tile::Row& right, double distance) {
@@ -140,7 +128,10 @@ std::string Probe::take_rows() {
   std::ranges::sort_heap(matches_);
   std::string rows;
   for (const Match& match : std::exchange(matches_, {})) {
-    append_row(rows, {chunk_->at(row_, 0).value(), match.id}, match.distance);
+    std::string_view left = chunk_->at(row_, 0).value();
+    std::string_view right = match.id;
+    if (terms_->lists_pairs_once && match.position < position_) std::swap(left, right);
+    append_row(rows, {left, right}, match.distance);
   }
   return rows;
 }

@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "core/search/cascade.hpp"
-#include "engine/evaluator.hpp"
+#include "engine/job_measure.hpp"
 #include "engine/tile.hpp"
 
 namespace ged::engine {
@@ -12,17 +11,15 @@ inline double just_below(double distance) { return std::nextafter(distance, -1);
 
 // What a join is to find.
 struct JoinTerms {
-  JoinTerms(Job& job, const Evaluator& evaluator);
+  JoinTerms(Job& job, const JobMeasure& measure);
 
   Job& job;
-  const Evaluator& evaluator;
-  size_t k;       // 0: all that are within the distance
-  bool is_exact;  // there is a max_distance
+  const JobMeasure& measure;
+  size_t k;  // 0: all that are within the distance
   double max_distance;
-  size_t max_candidates;  // in each tile; 0: no limit
   bool is_self_join;
   bool lists_pairs_once;
-  // If so, a pair is looked for only from its earlier row. Otherwise it is listed in its cheaper direction.
+  // If so, a pair is looked for only from its earlier row. Otherwise it is found in its cheaper direction.
   bool is_triangular;
 };
 
@@ -42,14 +39,15 @@ class Probe {
   void scan(const Tile& tile);
 
   // The steps of scan(), for a caller that has a GPU do some of them.
-  // The rows that their signatures do not rule out; with k, the `most` that look most alike, in that order.
-  std::vector<int> candidates(const Tile& tile, size_t most) const;
+  // The rows that their signatures do not rule out; with k, those that look most alike first.
+  std::vector<int> candidates(const Tile& tile) const;
   int estimate_for(const Tile& tile, int row) const;
   // A limit as a cost, for any row of the tile.
   Cost greatest_cost(const Tile& tile, double limit) const;
   // The rows from this position on lose a tie, and so must be nearer than limit().
   int64_t first_late_position() const { return is_full() ? matches_.front().position + 1 : INT64_MAX; }
-  void solve(const Tile::Row& right);
+  // `lower` is a bound that is already proved.
+  void solve(const Tile::Row& right, double lower);
   void accept(const Tile::Row& right, double distance);
 
   // Forgets the matches, and returns them as result rows.
@@ -65,7 +63,8 @@ class Probe {
 
   bool is_full() const { return terms_->k > 0 && matches_.size() == terms_->k; }
   // This thread's, aimed at this row.
-  Cascade& cascade() const;
+  Evaluator& evaluator() const;
+  const Cascade& cascade() const { return evaluator().cascade(); }
   bool is_nearer_the_other_way(const Tile::Row& right, double distance) const;
 
   const JoinTerms* terms_;

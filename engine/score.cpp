@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "engine/gpu.hpp"
 #include "engine/pair_lists.hpp"
-#include "engine/parallel.hpp"
 #include "engine/pipeline.hpp"
-#include "gpu/jobs/gpu.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::engine {
 namespace {
@@ -34,13 +34,6 @@ struct PairBatch {
 
 using Distances = std::vector<std::optional<double>>;
 
-std::optional<double> score_on_cpu(const Evaluator& evaluator, const ListedPair& pair) {
-  thread_local LoadedGraph a;
-  thread_local LoadedGraph b;
-  if (!pair.a || !pair.b) return std::nullopt;
-  return evaluator.between(a.load(*pair.a), b.load(*pair.b));
-}
-
 // What the GPU leaves stays empty.
 Distances score_on_gpu(Gpu& gpu, std::span<const ListedPair> listed) {
   std::vector<EncodedPair> pairs;
@@ -56,7 +49,7 @@ Distances score_on_gpu(Gpu& gpu, std::span<const ListedPair> listed) {
   return distances;
 }
 
-std::string score_batch(const Job& job, const Evaluator& evaluator, Gpu* gpu, const PairBatch& batch) {
+std::string score_batch(const Job& job, const JobMeasure& measure, Gpu* gpu, const PairBatch& batch) {
   const int threads = gpu != nullptr ? job.threads() : 1;
   std::vector<ListedPair> pairs(batch.count);
   parallel_for(threads, batch.pieces.size(), [&](size_t number) {
@@ -65,7 +58,7 @@ std::string score_batch(const Job& job, const Evaluator& evaluator, Gpu* gpu, co
   });
   Distances distances = gpu != nullptr ? score_on_gpu(*gpu, pairs) : Distances(pairs.size());
   parallel_for(threads, pairs.size(), [&](size_t i) {
-    if (!distances[i]) distances[i] = score_on_cpu(evaluator, pairs[i]);
+    if (!distances[i] && pairs[i].a && pairs[i].b) distances[i] = measure.between(*pairs[i].a, *pairs[i].b);
   });
   std::vector<std::string> rows(batch.pieces.size());
   parallel_for(threads, batch.pieces.size(), [&](size_t number) {
@@ -81,14 +74,14 @@ std::string score_batch(const Job& job, const Evaluator& evaluator, Gpu* gpu, co
   return all_rows;
 }
 
-void score_pairs(Job& job, const Evaluator& evaluator, Gpu* gpu) {
+void score_pairs(Job& job, const JobMeasure& measure, Gpu* gpu) {
   Pipeline pipeline(job, gpu != nullptr ? Gpu::kDrivers : job.threads());
   const size_t most_pairs = gpu != nullptr ? Gpu::kBatchPairs : kCpuTaskPairs;
   PairBatch batch;
   const auto submit = [&] {
     Pipeline::Task task{nullptr, batch.bytes, batch.checkpoint, batch.progress};
-    task.work = [&job, &evaluator, gpu, full = std::exchange(batch, {})] {
-      return score_batch(job, evaluator, gpu, full);
+    task.work = [&job, &measure, gpu, full = std::exchange(batch, {})] {
+      return score_batch(job, measure, gpu, full);
     };
     pipeline.add(std::move(task));
   };
@@ -114,8 +107,8 @@ void score_pairs(Job& job, const Evaluator& evaluator, Gpu* gpu) {
 }  // namespace
 
 std::string run_scoring(Job& job) {
-  const Evaluator evaluator(job);
-  run_with_gpu_if_any(job, evaluator, [&](Gpu* gpu) { score_pairs(job, evaluator, gpu); });
+  const JobMeasure measure(job);
+  run_with_gpu_if_any(job, measure, [&](Gpu* gpu) { score_pairs(job, measure, gpu); });
   return {};
 }
 

@@ -1,7 +1,7 @@
 #include "engine/tile.hpp"
 
 #include "core/graph/codec.hpp"
-#include "engine/parallel.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::engine {
 

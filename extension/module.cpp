@@ -1,24 +1,18 @@
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 #include "extension/jobs/launch.hpp"
 #include "extension/plans/hooks.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
-#include "extension/settings.hpp"
+#include "extension/server/settings.hpp"
 
 extern "C" {
 PG_MODULE_MAGIC;
 PGDLLEXPORT void _PG_init();  // NOLINT: the name is the server's
 }
 
-int pg_ged::max_candidates = 0;
-int pg_ged::max_jobs = 2;
-int pg_ged::max_job_threads = 0;
-
 namespace {
 
 using ged::InstructionSet;
-
-constexpr int kMostCandidates = 1'000'000;
 
 constexpr config_enum_entry kInstructionSets[] = {
     {"portable", static_cast<int>(InstructionSet::portable), false},
@@ -32,11 +26,8 @@ int max_simd = static_cast<int>(InstructionSet::avx512);
 
 void _PG_init() {  // NOLINT
   pg_ged::install_interrupt_hook();
-  pg_ged::install_planner_hooks();
-  pg_ged::install_executor_hook();
-  DefineCustomIntVariable("ged.max_candidates", "Limits how many rows an ordered ged index scan verifies.",
-                          "With 0, the scan returns what a sequential scan does.", &pg_ged::max_candidates, 0, 0,
-                          kMostCandidates, PGC_USERSET, GUC_EXPLAIN, nullptr, nullptr, nullptr);
+  pg_ged::install_screening_hook();
+  pg_ged::install_top_k_hook();
   DefineCustomEnumVariable(
       "ged.max_simd", "The widest instruction set that distances may use.", "It changes speed, never a value.",
       &max_simd, max_simd, kInstructionSets, PGC_USERSET, GUC_EXPLAIN, nullptr,

@@ -7,13 +7,13 @@
 
 #include "core/cost/costs_json.hpp"
 #include "core/formats/gspan.hpp"
+#include "core/formats/json.hpp"
 #include "core/formats/sdf.hpp"
 #include "core/formats/smi.hpp"
 #include "core/formats/tudataset.hpp"
 #include "core/formats/xml.hpp"
 #include "core/graph/codec.hpp"
 #include "core/graph/folding.hpp"
-#include "core/graph/json.hpp"
 #include "model_store/model.hpp"
 
 namespace ged {

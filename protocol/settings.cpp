@@ -76,7 +76,6 @@ void for_each_setting(AnySettings& settings, Visit visit) {
   visit("self_join", settings.is_self_join);
   visit("if_exists", settings.if_exists);
   visit("k", settings.k);
-  visit("max_candidates", settings.max_candidates);
   visit("pair_list", settings.pair_list);
   visit("seed", settings.seed);
   visit("pairs", settings.training_pairs);

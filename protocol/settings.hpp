@@ -42,7 +42,6 @@ struct Settings {
   // Joins
   int k = 0;  // 0: all that are within the distance
   std::optional<double> max_distance;
-  int max_candidates = 0;  // 0: no limit
 
   // Scoring
   PairList pair_list = PairList::given;

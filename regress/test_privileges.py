@@ -29,12 +29,30 @@ def test_row_security_holds(cluster, query):
 
 
 @pytest.mark.parametrize("query", [NEAREST, WITHIN])
-def test_hidden_rows_do_not_show_in_statistics_or_crowd_out_others(cluster, query):
+def test_hidden_rows_do_not_show_in_statistics(cluster, query):
     guest = session_as(cluster, "guest")
     expected = sorted(guest.rows(query.format("allowed")))
-    guest.rows("SET enable_seqscan = off; SET jit = off; SET ged.max_candidates = 3")
+    guest.rows("SET enable_seqscan = off; SET jit = off")
     assert sorted(guest.rows(query.format("secret"))) == expected
     assert not any(guest.column("SELECT examined FROM ged_last_search()"))
+    assert "examined" not in str(guest.rows("EXPLAIN ANALYZE " + query.format("secret")))
+
+
+@pytest.mark.parametrize("policy", ["g @> 'Cc1ccccc1C'", "ged_within(g, 'Cc1ccccc1C', 3)", "g <-> 'Cc1ccccc1C' <= 3"])
+@pytest.mark.parametrize("query", [
+    "SELECT id FROM notes WHERE note::int > 0 ORDER BY id",
+    "SELECT id FROM notes WHERE note::int > 0 ORDER BY g <-> 'Cc1ccccc1CC', id LIMIT 900",
+    "SELECT id FROM notes JOIN (VALUES ('CC'::graph, 0), ('CO', 0)) v (q, k) ON note::int > k ORDER BY g <-> q, id LIMIT 900",
+])
+def test_no_condition_of_the_user_sees_a_row_before_the_policy(cluster, db, policy, query):
+    db.rows(f"""DROP TABLE IF EXISTS notes;
+                CREATE TABLE notes AS SELECT *, CASE WHEN {policy} THEN '1' ELSE 'hidden' END AS note FROM secret;
+                CREATE INDEX ON notes USING ged (g); ANALYZE notes; GRANT SELECT ON notes TO guest;
+                ALTER TABLE notes ENABLE ROW LEVEL SECURITY; CREATE POLICY near ON notes USING ({policy})""")
+    guest = session_as(cluster, "guest")
+    guest.rows("SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off")
+    assert "Index Cond" in str(guest.rows("EXPLAIN " + query))
+    assert guest.rows(query) == db.rows(query.replace("note::int >", "note = '1' AND 1 >")) != []
 
 
 def test_a_role_without_grants(cluster):

@@ -1,4 +1,4 @@
-"""Top-10 search in a million compounds: lossless, with a parallel worker, and with ged.max_candidates."""
+"""Top-10 search in a million compounds, alone and with a parallel worker."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from statistics import fmean, median
 from bench.measure import Bench, connect, library_of, peak_memory, percentile, print_header, print_row, query_compounds
 from scripts.session import Session
 
-CANDIDATES = (300, 1000, 3000, 10_000)
-SETTINGS = ("ged.max_candidates = 0", "max_parallel_workers_per_gather = 1")
+SETTINGS = ("max_parallel_workers_per_gather = 0", "max_parallel_workers_per_gather = 1")
 SILDENAFIL = "CCCc1nn(C)c2c(=O)[nH]c(-c3cc(S(=O)(=O)N4CCN(C)CC4)ccc3OCC)nc12"
 
 
@@ -42,9 +41,9 @@ def run(bench: Bench) -> None:
 
     tenths = [found[-1] for found, _ in nearest(db, built, query_compounds())]
     print_header("Top 10", "table", "setting", "recall", "median", "mean", "95th percentile", "slowest", "peak memory")
-    for setting in (*SETTINGS, *(f"ged.max_candidates = {count}" for count in CANDIDATES)):
+    for setting in SETTINGS:
         measure(bench, built, setting, tenths)
-    measure(bench, "inserted", "ged.max_candidates = 0", tenths)
+    measure(bench, "inserted", SETTINGS[0], tenths)
 
     print_header("Within 30 edits of sildenafil, in 10,000 rows", "workers", "rows", "time")
     far = f"SELECT count(*) FROM {library_of(db, 10_000)} WHERE ged_within(g, %s, 30)"

@@ -1,5 +1,7 @@
 #include "core/bound/context_bound.hpp"
 
+#include "core/cost/problem.hpp"
+
 namespace ged {
 
 void ContextBound::build(const Graph& query, const CostModel& costs) {
@@ -39,6 +41,14 @@ ContextBound::Result ContextBound::compare(const Graph& row) {
     }
   }
   return {total - 2 * matched, total};
+}
+
+Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs) {
+  Problem problem;
+  problem.bind(a, b, costs);
+  ContextBound contexts;
+  contexts.build(a, costs);
+  return problem.rebuild_cost + contexts.compare(b).rebuild_cost;
 }
 
 }  // namespace ged

@@ -34,4 +34,7 @@ class ContextBound {
   Typer typer_;
 };
 
+// The cost of deleting all of `a` and inserting all of `b`.
+Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs);
+
 }  // namespace ged

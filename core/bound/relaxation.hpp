@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/bound/column_layout.hpp"
-#include "core/bound/dual.hpp"
 #include "core/cost/problem.hpp"
+#include "core/kernels/dual.hpp"
 
 namespace ged {
 

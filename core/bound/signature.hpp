@@ -93,7 +93,4 @@ inline int estimate(const Signature& a, const Sketch& a_sketch, const Signature&
          3 * absolute_difference(a_sketch.counts, b_sketch.counts) / 2;
 }
 
-// The least estimate for graphs whose nodes + edges differ by `size_gap`, while no count is capped.
-constexpr int least_estimate(int size_gap) { return 4 * size_gap; }
-
 }  // namespace ged

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/bound/context_bound.hpp"
 #include "core/cost/problem.hpp"
 
 namespace ged {

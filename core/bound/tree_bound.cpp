@@ -1,7 +1,7 @@
 #include "core/bound/tree_bound.hpp"
 
 #include "core/graph/stored_graph.hpp"
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 
 namespace ged {
 namespace {

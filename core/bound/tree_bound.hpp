@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "core/bound/priced_forest.hpp"
 #include "core/bound/surplus_prices.hpp"
 #include "core/graph/breadth_first.hpp"
 #include "core/graph/codec.hpp"
+#include "core/kernels/priced_forest.hpp"
 
 namespace ged {
 

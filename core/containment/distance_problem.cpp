@@ -50,9 +50,8 @@ DistanceProblem::DistanceProblem(const Pattern& pattern)
       from_(has_wildcards_ ? relabelled(pattern.graph(), pattern) : pattern.graph()) {}
 
 void DistanceProblem::load(std::string_view encoded) {
-  if (!has_wildcards_) return to_.load(encoded);
-  decode(encoded, decoded_);
-  to_.load(encode(relabelled(decoded_, pattern_)));
+  if (has_wildcards_) decode(encoded, decoded_);
+  to_.load(has_wildcards_ ? encode(relabelled(decoded_, pattern_)) : encoded);
 }
 
 }  // namespace ged

@@ -4,7 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/bound/context_bound.hpp"
 #include "core/cost/element_costs.hpp"
 #include "core/interrupt.hpp"
 
@@ -42,12 +41,14 @@ void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, cons
   has_one_sub_ = overrides_.empty();
 }
 
-void LabelCosts::bind(const FoldedCosts& costs, const Dictionary& from, const Dictionary& to) {
+void LabelCosts::bind(const FoldedCosts& costs, const Dictionary& from, const Dictionary& to, Cost plain_sub) {
   del_.resize(from.size());
   ins_.resize(to.size());
   for (int label = 0; label < from.size(); ++label) del_[label] = costs.del(label);
   for (int label = 0; label < to.size(); ++label) ins_[label] = costs.ins(label);
   find_counterparts(from, to);
+  overrides_.clear();
+  default_sub_ = plain_sub;
   folded_ = &costs;
   folded_subs_.clear();
   has_one_sub_ = false;
@@ -180,8 +181,8 @@ void Problem::bind_folded(bool reversed) {
   folded_->elements.bind(from, to, *costs, reversed);
   folded_->nodes = FoldedCosts::of_nodes(folded_->elements, from, to);
   folded_->edges = FoldedCosts::of_edges(folded_->elements, from, to);
-  nodes.bind(folded_->nodes, rows->node_names, columns->node_names);
-  edges.bind(folded_->edges, rows->edge_names, columns->edge_names);
+  nodes.bind(folded_->nodes, rows->node_names, columns->node_names, costs->nodes().sub);
+  edges.bind(folded_->edges, rows->edge_names, columns->edge_names, costs->edges().sub);
   prices_attributes = costs->attributes().has_attributes();
   step = edges.common_step(nodes.common_step(step));
 }
@@ -287,14 +288,6 @@ void Problem::drop_losing_pairs(Mapping& mapping) const {
       }
     }
   }
-}
-
-Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs) {
-  Problem problem;
-  problem.bind(a, b, costs);
-  ContextBound contexts;
-  contexts.build(a, costs);
-  return problem.rebuild_cost + contexts.compare(b).rebuild_cost;
 }
 
 void invert(const Mapping& mapping, int size, Mapping& inverse) {

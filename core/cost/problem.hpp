@@ -26,8 +26,8 @@ using CostPart = std::function<Cost(Cost)>;
 class LabelCosts {
  public:
   void bind(const EditCosts<Cost>& costs, const Dictionary& from, const Dictionary& to, bool reversed);
-  // For the labels of folded graphs. `costs` must last.
-  void bind(const FoldedCosts& costs, const Dictionary& from, const Dictionary& to);
+  // For the labels of folded graphs. `costs` must last, and `plain_sub` becomes default_sub().
+  void bind(const FoldedCosts& costs, const Dictionary& from, const Dictionary& to, Cost plain_sub);
 
   Cost del(int from) const { return del_[from]; }
   Cost ins(int to) const { return ins_[to]; }
@@ -131,9 +131,6 @@ struct Problem {
 
   std::shared_ptr<FoldedBinding> folded_;
 };
-
-// The cost of deleting all of `a` and inserting all of `b`.
-Cost rebuild_cost(const Graph& a, const Graph& b, const CostModel& costs);
 
 // For each of `size` nodes, the node that `mapping` sends to it.
 void invert(const Mapping& mapping, int size, Mapping& inverse);

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/mata/candidates.hpp"
 #include "core/mata/features.hpp"
+#include "core/mata/greedy_top_k.hpp"
 #include "core/search/operand.hpp"
 
 namespace ged::mata {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 
 namespace ged::mata {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/interrupt.hpp"
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 
 namespace ged {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/bound/relaxation.hpp"
+#include "core/kernels/beam.hpp"
 #include "core/random.hpp"
-#include "core/search/beam.hpp"
 #include "core/search/completion.hpp"
 #include "core/search/operand.hpp"
 #include "core/search/progress.hpp"

@@ -1,19 +1,10 @@
 #include "core/search/cascade.hpp"
 
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 
 namespace ged {
-namespace {
 
-static_assert(std::size(kTuning.screening) + 1 == Cascade::kStages);
-
-// Beyond this a sweep costs more than the searches that it might spare.
-constexpr int64_t kMostScreeningWork = 200'000;
-// In small costs. A relaxation is blunted by dear costs, and weakened by a cap that is soon paid.
-constexpr Cost kLowestCap = 8;
-constexpr Cost kHighestCap = 16;
-
-}  // namespace
+static_assert(std::size(kTuning.screening) == kStages - kShortRelaxation);
 
 void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direction) {
   query_ = &query;
@@ -23,10 +14,9 @@ void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direct
   trees_.aim(query.graph(), *measure.costs, !from_query_);
 }
 
-void Cascade::aim_with_summaries(PreparedGraph& query, const Measure& measure, Direction direction) {
-  aim(query, measure, direction);
-  summaries_.build(query.graph(), *measure.costs, !from_query_);
-  sketch_ = Sketch::of(query.graph());
+void Cascade::prepare_summaries() {
+  summaries_.build(query_->graph(), *measure_.costs, !from_query_);
+  sketch_ = Sketch::of(query_->graph());
 }
 
 // The bound by size rises with the difference in size, also as a share of the rebuild cost. The other does not.
@@ -50,9 +40,10 @@ Cost Cascade::rebuild_cost(const Graph& row, ContextBound::Result of_contexts) {
 void Cascade::screen(std::string_view row, double limit, int stages, Screening& screening) {
   const CostModel& costs = *measure_.costs;
   const bool needs_labels = costs.attributes().has_contexts() || (measure_.relative && !costs.is_uniform());
-  if (const auto lower = screening.stage == 0 && !needs_labels ? trees_.lower_bound(row) : std::nullopt) {
+  if (const auto lower = screening.stage == kTreeBound && !needs_labels ? trees_.lower_bound(row) : std::nullopt) {
     const auto [nodes, edges] = measure_.relative ? decode_size(row) : GraphSize{};
-    screening = {std::max(screening.lower, measure_.value_of(*lower, nodes + edges + size_of(query_->graph()))), 1};
+    const double value = measure_.value_of(*lower, nodes + edges + size_of(query_->graph()));
+    screening = {std::max(screening.lower, value), kShortRelaxation};
   }
   if (screening.stage >= stages || screening.lower > limit) return;
   decode(row, decoded_row_);
@@ -64,63 +55,57 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
   if (!is_open()) return;
   const ContextBound::Result of_contexts = contexts_.compare(row);
   const Cost rebuild = rebuild_cost(row, of_contexts);
-  // Where this is enough, the rest of the stage waits for a higher limit.
-  screening.lower = std::max(screening.lower, measure_.value_of(of_contexts.lower, rebuild));
-  if (!is_open()) return;
   const auto finish_stage = [&](Cost lower) {
     screening = {std::max(screening.lower, measure_.value_of(std::max<Cost>(0, lower), rebuild)),
                  screening.stage + 1};
   };
 
-  const std::optional<Cost> by_forest = screening.stage == 0 ? trees_.lower_bound(row) : std::nullopt;
-  if (by_forest) finish_stage(*by_forest + of_contexts.lower);
+  // Step 1: the counts of contexts. Where they are enough, the rest of the stage waits for a higher limit.
+  screening.lower = std::max(screening.lower, measure_.value_of(of_contexts.lower, rebuild));
   if (!is_open()) return;
-  // The bounds so far hold for graphs as they were given, whatever their directions, loops and attributes.
+
+  // Step 2: the tree bound. Like step 1, it holds whatever the directions, loops and attributes.
+  if (const auto by_forest = screening.stage == kTreeBound ? trees_.lower_bound(row) : std::nullopt)
+    finish_stage(*by_forest + of_contexts.lower);
+  if (!is_open()) return;
+
+  // Step 3: the counts of labels, in place of the tree bound for a pair that is too large or dense for it.
+  Operand& query = pose(row);
+  if (screening.stage == kTreeBound) finish_stage(tallies_.lower_bound(problem_));
+  if (!is_open()) return;
+
+  // Step 4: ever longer relaxations.
+  if (!prepare_relaxation(query, measure_.greatest_cost(std::max(limit, 0.0), rebuild))) screening.stage = stages;
+  while (is_open()) finish_stage(relax(screening.stage));
+}
+
+Operand& Cascade::pose(const Graph& row) {
   const AttributeNames& attributes = measure_.costs->attributes();
   Operand& query = query_->given(attributes);
   const bool folds_row = needs_folding(row, attributes);
   if (folds_row) fold(row, attributes, folded_row_);
   problem_.bind(folds_row ? folded_row_ : row, query.graph(), *measure_.costs, from_query_);
-  if (screening.stage == 0) finish_stage(tallies_.lower_bound(problem_));
-  if (!is_open()) return;
-
-  if (!relaxation_fits(problem_, sizeof(int16_t)) || sweep_work(problem_) > kMostScreeningWork) {
-    screening.stage = stages;
-    return;
-  }
-  cap_dear_costs(measure_.greatest_cost(std::max(limit, 0.0), rebuild));
-  relaxation_.bind(problem_, query.layout());
-  order_.plan(*problem_.rows, 0);
-  while (is_open()) {
-    relaxation_.solve(kTuning.screening[screening.stage - 1]);
-    finish_stage(relaxation_.least_cost(kernels<int16_t>().look_ahead(relaxation_.dual(), order_)));
-  }
+  return query;
 }
 
-// Lower costs give a lower bound, and a cost just above the limit refutes as well as any higher one would.
-void Cascade::cap_dear_costs(Cost limit) {
+// False if the pair is too large for it.
+bool Cascade::prepare_relaxation(Operand& query, Cost limit) {
+  if (!relaxation_fits(problem_, sizeof(int16_t)) || sweep_work(problem_) > kTuning.most_screening_sweep_work)
+    return false;
+  // Lower costs give a lower bound, and a cost just above the limit refutes as well as any higher one would.
   const Cost small = measure_.costs->small_cost();
-  const Cost cap = small * std::clamp(limit / small + 1, kLowestCap, kHighestCap);
+  const Cost cap =
+      small * std::clamp(limit / small + 1, kTuning.lowest_screening_cap, kTuning.highest_screening_cap);
   const bool is_dear = std::max(problem_.nodes.most_saving(), problem_.edges.most_saving()) > 4 * cap;
   if (is_dear && problem_.nodes.is_listed() && problem_.edges.is_listed()) problem_ = problem_.part_between(0, cap);
+  relaxation_.bind(problem_, query.layout());
+  order_.plan(*problem_.rows, 0);
+  return true;
 }
 
-bool Cascade::search_within(Solver& solver, PreparedGraph& row, double limit) {
-  const Cost most = measure_.greatest_cost(limit, rebuild_cost(row.graph()));
-  return most >= 0 &&
-         solver.within(from_query_ ? *query_ : row, from_query_ ? row : *query_, *measure_.costs, most);
-}
-
-std::optional<double> Cascade::solve_up_to(Solver& solver, PreparedGraph& row, double limit) {
-  PreparedGraph& from = from_query_ ? *query_ : row;
-  PreparedGraph& to = from_query_ ? row : *query_;
-  const Cost rebuild = rebuild_cost(row.graph());
-  const Cost most = measure_.greatest_cost(limit, rebuild);
-  if (most < 0) return std::nullopt;
-  const std::optional<Cost> cost = measure_.method == Method::exact
-                                       ? solver.exact_up_to(from, to, *measure_.costs, most)
-                                       : solver.solve(from, to, measure_).upper;
-  return cost && *cost <= most ? std::optional(measure_.value_of(*cost, rebuild)) : std::nullopt;
+Cost Cascade::relax(int stage) {
+  relaxation_.solve(kTuning.screening[stage - kShortRelaxation]);
+  return relaxation_.least_cost(kernels<int16_t>().look_ahead(relaxation_.dual(), order_));
 }
 
 }  // namespace ged

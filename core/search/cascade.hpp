@@ -7,15 +7,20 @@
 
 namespace ged {
 
+// The stages that read a row's graph, in their order. The first counts the types of contexts, and maps a spanning
+// forest.
+enum ScreeningStage : int { kTreeBound, kShortRelaxation, kMediumRelaxation, kLongRelaxation, kStages, kSolved };
+inline constexpr std::array<const char*, kStages> kStageNames{"tree bound", "short relaxation", "medium relaxation",
+                                                              "long relaxation"};
+
 // How far the attempts to prove a row distant have got. A later, higher limit resumes from here.
 struct Screening {
   double lower = 0;
-  int stage = 0;
+  int stage = kTreeBound;  // the next
 };
 
-// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, the mapping
-// of a spanning forest, and ever longer relaxations. Index scans, joins and the distance functions all use this
-// one.
+// The filters that prove rows distant from one query, cheapest first: the row's class, its signature, and the
+// stages above.
 //
 // Every bound is in the measure's own terms and at most the true distance, which is at most the value of any path.
 // So a row that is dropped could not have met the limit, whichever method then finds its path.
@@ -23,19 +28,13 @@ class Cascade {
  public:
   enum class Direction { from_query, to_query };
 
-  // Stage 0 counts the types of contexts and maps a spanning forest, and each later one runs a longer relaxation.
-  static constexpr int kStages = 4;
-  // An exact search starts with a relaxation as long as the last stage's.
-  static constexpr int kStagesBeforeExactSearch = 3;
-
   // The query and the measure's costs must stay as they are until the next call.
   void aim(PreparedGraph& query, const Measure& measure, Direction direction = Direction::from_query);
-  // Also prepares the bounds on sizes and signatures, and the estimate.
-  void aim_with_summaries(PreparedGraph& query, const Measure& measure,
-                          Direction direction = Direction::from_query);
+  // After aim(), for the bounds on classes and signatures, and the estimate.
+  void prepare_summaries();
 
   const Measure& measure() const { return measure_; }
-  PreparedGraph& query() const { return *query_; }
+  Direction direction() const { return from_query_ ? Direction::from_query : Direction::to_query; }
 
   double bound_for(const GraphClass& rows) const;
   double bound_for(const Signature& row) const {
@@ -50,34 +49,20 @@ class Cascade {
   int estimate_for(const Signature& signature, const Sketch& sketch) const {
     return estimate(summaries_.signature(), sketch_, signature, sketch);
   }
-  int least_estimate_for(const GraphClass& rows) const {
-    return least_estimate(std::abs(rows.nearest_size(summaries_.size()) - summaries_.size()));
-  }
 
   // Raises the screening's bound, stage by stage, until it is above `limit` or `stages` are done.
   void screen(const Graph& row, double limit, int stages, Screening& screening);
   // The same for a row as it is stored, which is quicker than decoding it first.
   void screen(std::string_view row, double limit, int stages, Screening& screening);
-  template <class Row>
-  bool refutes(const Row& row, double limit, int stages = kStages) {
-    Screening screening;
-    screen(row, limit, stages, screening);
-    return screening.lower > limit;
-  }
 
-  // The value of a path of this cost between the query and the row.
-  double value_of(const Graph& row, Cost cost) { return measure_.value_of(cost, rebuild_cost(row)); }
-
-  // What follows the filters. Whether the true distance is within the limit:
-  bool search_within(Solver& solver, PreparedGraph& row, double limit);
-  // The measure's value, without a model, if that is within the limit.
-  std::optional<double> solve_up_to(Solver& solver, PreparedGraph& row, double limit);
-
- private:
   // 0 if the measure has no use for it.
   Cost rebuild_cost(const Graph& row) { return measure_.relative ? rebuild_cost(row, contexts_.compare(row)) : 0; }
+
+ private:
   Cost rebuild_cost(const Graph& row, ContextBound::Result of_contexts);
-  void cap_dear_costs(Cost limit);
+  Operand& pose(const Graph& row);
+  bool prepare_relaxation(Operand& query, Cost limit);
+  Cost relax(int stage);
 
   PreparedGraph* query_ = nullptr;
   Measure measure_;

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "core/mata/candidates.hpp"
+#include "core/search/candidates.hpp"
 #include "core/soft/soft.hpp"
 
 namespace ged {
-namespace mata {
-class Network;
-}
 
 inline constexpr double kDefaultEffort = 1;
 inline constexpr double kMostEffort = 1e6;
@@ -16,7 +13,7 @@ enum class Method {
   automatic,   // the portfolio of searches; with a model, then one dive through its candidates
   branch,      // BRANCH's assignment
   projection,  // of the soft assignment
-  mata,        // the restricted search of MATA*
+  mata,        // the restricted search among a model's candidates
   exact,
   // These are estimates.
   soft,
@@ -24,16 +21,18 @@ enum class Method {
 };
 
 // What is asked of a pair of graphs, in a function call, an index scan or a job. It owns neither the costs nor
-// the model.
+// the source of candidates.
 struct Measure {
   const CostModel* costs = &kUnitCosts;
   Method method = Method::automatic;
   double effort = kDefaultEffort;
   // The cost of the path is divided by the rebuild cost: that of deleting one graph and inserting the other.
   bool relative = false;
-  const mata::Network* model = nullptr;
-  int top_k = mata::kDefaultTopK;
+  const CandidateSource* candidates = nullptr;
+  int top_k = kDefaultTopK;
   Sharpness sharpness = {};
+
+  bool operator==(const Measure&) const = default;
 
   // Raises if a number is out of range.
   void check_ranges() const;

@@ -5,6 +5,7 @@
 #include "core/graph/folding.hpp"
 #include "core/graph/invariant_order.hpp"
 #include "core/graph/twins.hpp"
+#include "core/interrupt.hpp"
 
 namespace ged {
 
@@ -43,10 +44,17 @@ class PreparedGraph {
   PreparedGraph() = default;
   explicit PreparedGraph(const Graph& graph) { given_.reset() = graph; }
 
-  void load(std::string_view encoded) {
+  PreparedGraph& load(std::string_view encoded) {
+    if (encoded == encoded_ && !encoded.empty()) return *this;
+    encoded_.clear();
     has_view_ = has_ordered_ = false;
     decode(encoded, given_.reset());
+    poll();
+    encoded_ = encoded;
+    return *this;
   }
+  // What was last loaded.
+  std::string_view encoded() const { return encoded_; }
 
   // As it was given.
   const Graph& graph() const { return given_.graph(); }
@@ -85,6 +93,7 @@ class PreparedGraph {
     has_view_ = true;
   }
 
+  std::string encoded_;
   Operand given_;
   Operand folded_;
   Operand ordered_;

@@ -14,18 +14,6 @@ namespace ged {
 namespace {
 
 constexpr int64_t kUnlimited = int64_t{1} << 62;
-constexpr int64_t kMostExtendedBudget = 20'000'000;
-constexpr int64_t kMostAnnealingBudget = 200'000'000;
-// From here on an exact search keeps its tree instead of starting again with wider beams.
-constexpr int kLastRestart = 3;
-// Up to this size branching settles even a dense pair sooner than annealing would end.
-constexpr int kSmallGraph = 12;
-// Above this size one beam seldom gets a whole near pair right, and growing from seeds does.
-constexpr int kLargeGraph = 100;
-
-constexpr int kAnnealingRuns = 4;
-constexpr Annealer::Heat kFromScratch{1200, 150};
-constexpr Annealer::Heat kFromBest{200, 50};
 
 int64_t grown(int64_t work, int round) {
   return work << std::min(2 * round, std::countl_zero(static_cast<uint64_t>(work)) - 4);
@@ -51,69 +39,99 @@ void Portfolio::run(Progress& progress, Operand& rows, Operand& columns, Cost sm
   columns_ = &columns;
   small_cost_ = small_cost;
   until_settled_ = effort == kUntilSettled;
+
+  // Step 1: a bound from the counts of labels.
   progress.raise_lower(tallies_.lower_bound(*progress.problem));
-  try_first_guesses();
-  // Without rows the one mapping is the best.
-  if (rows.graph().node_count() == 0) progress.raise_lower(progress.upper);
+
+  // Step 2: first guesses. They run at any effort, so that there is always a mapping.
+  pair_by_degree();
+  for (const auto guess : {&Portfolio::grow_from_seeds, &Portfolio::refine_meshes, &Portfolio::match_attributes,
+                           &Portfolio::match_profiles}) {
+    if (!progress.is_settled()) (this->*guess)();
+  }
   if (progress.is_settled()) return;
 
+  // Step 3: rounds of searches. The budget is at least 1, so that the first search starts.
   choose_searches();
-  // At least 1, so that the first search starts.
   budget_ = until_settled_ ? tuning_->most_proof_work
                            : 1 + static_cast<int64_t>(effort * static_cast<double>(default_budget()));
-  for (int round = 0; allow(kUnlimited); ++round) {
-    if (!relaxation_leads_ || (is_large() && round > 0)) anneal(round);
-    branch(round);
+  for (int number = 0; allow(kUnlimited); ++number) {
+    Round round = plan_round(number);
+    anneal(round);
+    choose_lanes(round);
+    branch_in_narrow_lanes(round);
+    branch_without_rounding(round);
   }
 }
 
-bool Portfolio::is_large() const { return rows_->graph().node_count() > kLargeGraph; }
-
-// These run at any effort, so that there is always a mapping.
-void Portfolio::try_first_guesses() {
-  // In invariant order this pairs nodes by falling degree, and is exact for isomorphic graphs.
-  by_degree_.resize(rows_->graph().node_count());
+// In invariant order this pairs nodes by falling degree, and is exact for isomorphic graphs.
+void Portfolio::pair_by_degree() {
+  by_degree_.resize(rows().node_count());
   std::iota(by_degree_.begin(), by_degree_.end(), 0);
   progress_->offer(by_degree_);
-  if (!progress_->is_settled() && is_large()) {
-    Mapping from_seeds = seed_and_extend(rows_->graph(), columns_->graph());
-    progress_->offer(from_seeds);
-  }
-  const Graph& rows = rows_->graph();
-  const bool may_be_near = progress_->lower <= progress_->problem->rebuild_cost / 12;
-  if (!progress_->is_settled() && may_be_near && is_mesh_like(rows) && is_mesh_like(columns_->graph()))
-    refine_and_extend(*progress_);
-  if (!progress_->is_settled() && rows.node_count() > kSmallGraph && progress_->problem->prices_attributes) {
-    Mapping from_nodes = match_by_node_gains(*progress_->problem);
-    progress_->offer(from_nodes);
-  }
-  if (!progress_->is_settled() && rows.node_count() > kSmallGraph &&
-      2 * rows.edge_count() > 3 * rows.node_count()) {
-    Mapping from_profiles = match_by_profiles(*progress_->problem);
-    progress_->offer(from_profiles);
-  }
+  // Without rows the one mapping is the best.
+  if (by_degree_.empty()) progress_->raise_lower(progress_->upper);
+}
+
+void Portfolio::grow_from_seeds() {
+  if (is_large()) offer(seed_and_extend(rows(), columns()));
+}
+
+void Portfolio::refine_meshes() {
+  const bool may_be_near = progress_->lower <= progress_->problem->rebuild_cost / tuning_->near_ratio;
+  if (may_be_near && is_mesh_like(rows()) && is_mesh_like(columns())) refine_and_extend(*progress_);
+}
+
+void Portfolio::match_attributes() {
+  if (!is_small() && progress_->problem->prices_attributes) offer(match_by_node_gains(*progress_->problem));
+}
+
+void Portfolio::match_profiles() {
+  if (!is_small() && 2 * rows().edge_count() > tuning_->profile_degree * rows().node_count())
+    offer(match_by_profiles(*progress_->problem));
 }
 
 // The relaxation is nearly tight on sparse graphs; on dense ones it is both weak and dear.
 void Portfolio::choose_searches() {
-  const Problem& problem = *progress_->problem;
-  const Graph& rows = rows_->graph();
-  const Graph& columns = columns_->graph();
-  const bool is_sparse = 2 * rows.edge_count() <= 5 * rows.node_count() && columns.max_degree <= 12;
+  const Tuning& tuned = *tuning_;
+  const int64_t nodes = rows().node_count();
+  const bool is_sparse = int64_t{2} * rows().edge_count() <= tuned.sparse_degree * nodes &&
+                         columns().max_degree <= tuned.most_sparse_hub_degree;
+  const bool is_small_proof = until_settled_ && columns().node_count() <= tuned.most_small_nodes;
   narrow_is_bound_ = wide_is_bound_ = annealer_is_bound_ = false;
-  narrow_fits_ = relaxation_fits(problem, sizeof(int16_t));
-  relaxation_leads_ = narrow_fits_ && (is_sparse || (until_settled_ && columns.node_count() <= kSmallGraph));
-  branching_work_ = 82 * sweep_work(problem) + 4500 * int64_t{rows.node_count()};
-  const int64_t moves = 20 * int64_t{rows.node_count()} * std::min(columns.node_count(), 64);
-  annealing_work_ = std::min(moves * (24 + 4 * rows.edge_count() / rows.node_count()), kMostAnnealingBudget);
+  narrow_fits_ = relaxation_fits(*progress_->problem, sizeof(int16_t));
+  relaxation_leads_ = narrow_fits_ && (is_sparse || is_small_proof);
+  branching_work_ = tuned.branching_sweeps * sweep_work(*progress_->problem) + tuned.branching_work_per_row * nodes;
+  const int64_t moves =
+      tuned.moves_per_pair * nodes * std::min(columns().node_count(), tuned.most_annealed_columns);
+  // A move looks at the arcs of two rows.
+  const int64_t work_per_move = tuned.work_per_move + int64_t{4} * rows().edge_count() / nodes;
+  annealing_work_ = std::min(moves * work_per_move, tuned.most_annealing_work);
 }
 
 // Larger molecules go wrong in more places at once, so they get more than the first round.
 int64_t Portfolio::default_budget() const {
   if (!relaxation_leads_) return annealing_work_;
-  const int64_t rows = rows_->graph().node_count();
-  const int64_t extended = branching_work_ * std::min<int64_t>(rows * rows, 2100) / 600;
-  return std::max(branching_work_, std::min(extended, kMostExtendedBudget)) * 8 / 5;
+  const int64_t squared_rows =
+      std::min(int64_t{rows().node_count()} * rows().node_count(), tuning_->most_squared_rows);
+  const int64_t extended = branching_work_ * squared_rows / tuning_->squared_rows_per_round;
+  return std::max(branching_work_, std::min(extended, tuning_->most_extended_work)) * tuning_->budget_percent / 100;
+}
+
+Portfolio::Round Portfolio::plan_round(int number) const {
+  // At the default effort, the first round leaves a little for the second, whose root is tighter.
+  const int64_t kept_back = std::min(default_budget() / 2, branching_work_ * tuning_->second_round_percent / 100);
+  const int64_t first_work = until_settled_ ? branching_work_ : default_budget() - kept_back;
+  const int nodes = columns().node_count();
+  const SearchPlan& first_plan = nodes <= tuning_->most_small_nodes ? tuning_->small
+                                 : nodes <= 2 * kLanes              ? tuning_->quick
+                                                                    : tuning_->large;
+  // Where annealing leads, branching starts a round later.
+  const bool is_first_branching = number <= (relaxation_leads_ ? 0 : 1);
+  return {.number = number,
+          .work = relaxation_leads_ ? grown(first_work, number) : grown(annealing_work_, number) / 2,
+          .plan = is_first_branching ? first_plan : tuning_->proof,
+          .is_final = until_settled_ && number >= tuning_->last_restart};
 }
 
 bool Portfolio::allow(int64_t work) {
@@ -121,63 +139,59 @@ bool Portfolio::allow(int64_t work) {
   return !progress_->should_stop();
 }
 
-void Portfolio::anneal(int round) {
-  const int64_t work = grown(annealing_work_, relaxation_leads_ ? round - 1 : round);
+void Portfolio::anneal(const Round& round) {
+  if (relaxation_leads_ && (!is_large() || round.number == 0)) return;
+  const int64_t work = grown(annealing_work_, relaxation_leads_ ? round.number - 1 : round.number);
   if (!allow(work)) return;
   if (!std::exchange(annealer_is_bound_, true)) annealer_.bind(*progress_, *rows_, *columns_);
-  for (int run = 0; run < kAnnealingRuns; ++run) {
-    const bool polishes = run == 0 && (round == 0 || is_large()) && !progress_->mapping.empty();
-    annealer_.run(polishes ? progress_->mapping : by_degree_, work / kAnnealingRuns,
-                  polishes ? kFromBest : kFromScratch);
+  for (int run = 0; run < tuning_->annealing_runs; ++run) {
+    const bool polishes = run == 0 && (round.number == 0 || is_large()) && !progress_->mapping.empty();
+    annealer_.run(polishes ? progress_->mapping : by_degree_, work / tuning_->annealing_runs,
+                  polishes ? tuning_->from_best : tuning_->from_scratch);
   }
 }
 
-const SearchPlan& Portfolio::plan_for(int round) const {
-  if (round > 0) return tuning_->proof;
-  const int columns = columns_->graph().node_count();
-  return columns <= kSmallGraph ? tuning_->small : columns <= 2 * kLanes ? tuning_->quick : tuning_->large;
+// Rounded gains serve unless rounding hides a whole cost. Where they leave many ties, wide lanes end a proof
+// sooner.
+void Portfolio::choose_lanes(Round& round) {
+  const bool is_affordable =
+      relaxation_leads_ || round.is_final || (round.number > 0 && 4 * round.work >= branching_work_);
+  round.uses_narrow_lanes = narrow_fits_ && is_affordable && allow(round.work);
+  if (!round.uses_narrow_lanes) return;
+  if (!std::exchange(narrow_is_bound_, true)) narrow_.bind(*progress_, *rows_, *columns_);
+  const bool hides_a_cost = 4 * narrow_.resolution() > small_cost_;
+  const bool is_late = round.number > (until_settled_ ? tuning_->last_restart : 0);
+  round.needs_wide_lanes = narrow_.resolution() > 1 && (hides_a_cost || is_late);
 }
 
 // A depth-first search seldom revisits its first choices. Short runs that each start elsewhere do.
 void Portfolio::dive(int64_t work) {
   SearchPlan plan = tuning_->quick;
-  plan.noise = 400;
+  plan.noise = tuning_->dive_noise;
   const int64_t end = progress_->work + work;
-  while (progress_->work < end && allow(3 * branching_work_)) narrow_.run(plan, false);
+  while (progress_->work < end && allow(tuning_->rounds_per_dive * branching_work_)) narrow_.run(plan, false);
 }
 
-void Portfolio::branch(int round) {
-  const bool is_final = until_settled_ && round >= kLastRestart;
-  // At the default effort, the first round leaves a little for the second, whose root is tighter.
-  const int64_t first_work =
-      until_settled_ ? branching_work_ : default_budget() - std::min(default_budget() / 2, branching_work_ * 6 / 5);
-  const int64_t work = relaxation_leads_ ? grown(first_work, round) : grown(annealing_work_, round) / 2;
-  const bool is_affordable = relaxation_leads_ || is_final || (round > 0 && 4 * work >= branching_work_);
-  const SearchPlan& plan = plan_for(relaxation_leads_ ? round : round / 2);
+void Portfolio::branch_in_narrow_lanes(const Round& round) {
+  if (!round.uses_narrow_lanes) return;
+  int64_t work = round.needs_wide_lanes ? round.work / 2 : round.work;
+  if (relaxation_leads_ && !until_settled_ && round.number >= tuning_->first_diving_round) dive(work /= 2);
+  if (round.is_final && narrow_.resolution() == 1) work = kUnlimited;
+  if (allow(work)) narrow_.run(round.plan, until_settled_);
+}
 
-  bool needs_wide = false;
-  if (narrow_fits_ && is_affordable && allow(work)) {
-    if (!std::exchange(narrow_is_bound_, true)) narrow_.bind(*progress_, *rows_, *columns_);
-    // Rounded gains serve unless rounding hides a whole cost. Where they leave many ties, wide lanes end a proof
-    // sooner.
-    const Cost resolution = narrow_.resolution();
-    needs_wide = resolution > 1 && (round > (until_settled_ ? kLastRestart : 0) || 4 * resolution > small_cost_);
-    const int64_t share = needs_wide ? work / 2 : work;
-    const bool dives = relaxation_leads_ && !until_settled_ && round >= 2;
-    if (dives) dive(share / 2);
-    if (allow(is_final && resolution == 1 ? kUnlimited : dives ? share / 2 : share))
-      narrow_.run(plan, until_settled_);
-  }
-  if ((needs_wide || until_settled_) && columns_->graph().node_count() <= kMostSmallSearchNodes) {
-    if (allow(until_settled_ ? kUnlimited : work)) small_search(*progress_, *columns_);
+void Portfolio::branch_without_rounding(const Round& round) {
+  const Problem& problem = *progress_->problem;
+  if ((round.needs_wide_lanes || until_settled_) && columns().node_count() <= kMostSmallSearchNodes) {
+    if (allow(until_settled_ ? kUnlimited : round.work)) small_search(*progress_, *columns_);
     return;
   }
-  if (needs_wide && relaxation_fits(*progress_->problem, sizeof(int64_t)) && allow(work)) {
+  if (round.needs_wide_lanes && relaxation_fits(problem, sizeof(int64_t)) && allow(round.work)) {
     if (!std::exchange(wide_is_bound_, true)) wide_.bind(*progress_, *rows_, *columns_);
-    wide_.run(for_wide_costs(plan, round, *progress_->problem, small_cost_), until_settled_);
+    wide_.run(for_wide_costs(round.plan, round.number, problem, small_cost_), until_settled_);
   }
   // Costs of very different sizes blunt the relaxation, but not a search that only adds them up.
-  if ((needs_wide || !narrow_fits_) && allow(work / 2)) plain_search(*progress_, *columns_);
+  if ((round.needs_wide_lanes || !narrow_fits_) && allow(round.work / 2)) plain_search(*progress_, *columns_);
 }
 
 }  // namespace ged

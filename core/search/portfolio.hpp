@@ -20,14 +20,37 @@ class Portfolio {
   void run(Progress& progress, Operand& rows, Operand& columns, Cost small_cost, double effort);
 
  private:
-  bool is_large() const;
+  // One round of the searches.
+  struct Round {
+    int number;
+    int64_t work;  // for each search that branches
+    const SearchPlan& plan;
+    bool is_final;  // an exact search goes on until it is settled
+    bool uses_narrow_lanes = false;
+    bool needs_wide_lanes = false;  // the narrow ones round the costs too coarsely
+  };
+
+  // First guesses
+  void pair_by_degree();
+  void grow_from_seeds();
+  void refine_meshes();
+  void match_attributes();
+  void match_profiles();
+  // The searches of a round
+  void anneal(const Round& round);
+  void choose_lanes(Round& round);
+  void branch_in_narrow_lanes(const Round& round);
+  void branch_without_rounding(const Round& round);
+
+  const Graph& rows() const { return rows_->graph(); }
+  const Graph& columns() const { return columns_->graph(); }
+  bool is_small() const { return rows().node_count() <= tuning_->most_small_nodes; }
+  bool is_large() const { return rows().node_count() > tuning_->most_medium_nodes; }
+  void offer(Mapping guess) { progress_->offer(guess); }
   void choose_searches();
   int64_t default_budget() const;
-  void try_first_guesses();
-  void anneal(int round);
-  const SearchPlan& plan_for(int round) const;
+  Round plan_round(int number) const;
   void dive(int64_t work);
-  void branch(int round);
   // Lets the next search do this much work, within the budget. False if there is nothing left to do.
   bool allow(int64_t work);
 

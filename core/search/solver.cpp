@@ -1,6 +1,7 @@
 #include "core/search/solver.hpp"
 
 #include "core/bound/branch.hpp"
+#include "core/search/guided_search.hpp"
 #include "core/search/isomorphism.hpp"
 
 namespace ged {
@@ -13,7 +14,26 @@ bool gains_from_order(const PreparedGraph& prepared) {
   return graph.node_count() > 64 || 2 * graph.edge_count() > 3 * graph.node_count();
 }
 
+// Up to here an exact search takes seconds at worst.
+bool is_small_and_unrestricted(const Graph& graph, int top_k) {
+  return top_k >= graph.node_count() && (graph.node_count() <= 12 || graph.node_count() + graph.edge_count() <= 36);
+}
+
 }  // namespace
+
+void Solution::take(const Progress& progress, const PreparedGraph& a, const PreparedGraph& b, bool swapped,
+                    bool renumbered) {
+  doubled_lower = 2 * progress.lower;
+  upper = progress.upper;
+  mapping.assign(a.graph().node_count(), kNone);
+  for (int row = 0; row < count_of(progress.mapping); ++row) {
+    const int column = progress.mapping[row];
+    if (column == kNone) continue;
+    const int from = swapped ? column : row;
+    const int to = swapped ? row : column;
+    mapping[renumbered ? a.given_number(from) : from] = renumbered ? b.given_number(to) : to;
+  }
+}
 
 // Puts the smaller graph in the rows. With renumbering, the problem is then the same for either order
 // of the arguments and for any numbering of their nodes.
@@ -28,20 +48,12 @@ void Solver::pose(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, bo
 }
 
 const Solution& Solver::report(const PreparedGraph& a, const PreparedGraph& b) {
-  solution_.doubled_lower = 2 * progress_.lower;
-  solution_.upper = progress_.upper;
-  solution_.mapping.assign(a.graph().node_count(), kNone);
-  for (int row = 0; row < count_of(progress_.mapping); ++row) {
-    const int column = progress_.mapping[row];
-    if (column == kNone) continue;
-    const int from = swapped_ ? column : row;
-    const int to = swapped_ ? row : column;
-    solution_.mapping[renumbered_ ? a.given_number(from) : from] = renumbered_ ? b.given_number(to) : to;
-  }
+  solution_.take(progress_, a, b, swapped_, renumbered_);
   return solution_;
 }
 
 const Solution& Solver::solve(PreparedGraph& a, PreparedGraph& b, const Measure& measure) {
+  if (measure.candidates != nullptr) return guided(a, b, measure);
   switch (measure.method) {
     case Method::branch:
       return branch(a, b, *measure.costs);
@@ -52,6 +64,19 @@ const Solution& Solver::solve(PreparedGraph& a, PreparedGraph& b, const Measure&
     default:
       return approximate(a, b, *measure.costs, measure.effort);
   }
+}
+
+const Solution& Solver::guided(PreparedGraph& a, PreparedGraph& b, const Measure& measure) {
+  // With every pair a candidate and no beam, A* finds the exact distance, which the exact search does sooner.
+  if (is_small_and_unrestricted(a.graph(), measure.top_k) && is_small_and_unrestricted(b.graph(), measure.top_k))
+    return exact(a, b, *measure.costs);
+  const bool is_alone = measure.method == Method::mata;
+  if (is_alone) solution_ = {0, kInfiniteCost, {}};
+  if (!is_alone && approximate(a, b, *measure.costs, measure.effort).is_proved()) return solution_;
+  // After the portfolio the wide beams take several times as long, and were never seen to gain anything.
+  search_candidates(a, b, *measure.costs, (*measure.candidates)(a, b, measure.top_k), is_alone ? measure.effort : 0,
+                    solution_);
+  return solution_;
 }
 
 const Solution& Solver::approximate(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, double effort) {

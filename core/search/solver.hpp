@@ -14,6 +14,11 @@ struct Solution {
   Cost doubled_lower = 0;  // BRANCH proves half units
   Cost upper = 0;          // the cost of the mapping
   Mapping mapping;
+
+  bool is_proved() const { return doubled_lower == 2 * upper; }
+  // From a search whose rows are `a`, or `b` if they were swapped.
+  void take(const Progress& progress, const PreparedGraph& a, const PreparedGraph& b, bool swapped,
+            bool renumbered);
 };
 
 // Computes distances. One solver serves any number of pairs, and stops allocating once it has seen
@@ -24,7 +29,7 @@ class Solver {
   // The tuning must outlast the solver.
   explicit Solver(const Tuning& tuning) : searches_(tuning) {}
 
-  // For the methods that find a path without a model.
+  // For the methods that find a path.
   const Solution& solve(PreparedGraph& a, PreparedGraph& b, const Measure& measure);
 
   const Solution& approximate(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, double effort);
@@ -33,7 +38,7 @@ class Solver {
   // The projection of the soft assignment, with BRANCH's lower bound.
   const Solution& soft(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Sharpness sharpness = {});
 
-  // Whether the true distance is at most the limit. A Cascade refutes most distant pairs sooner.
+  // Whether the true distance is at most the limit. An Evaluator refutes most distant pairs sooner.
   bool within(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit);
   // The true distance, if that is at most the limit.
   std::optional<Cost> exact_up_to(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, Cost limit);
@@ -42,6 +47,7 @@ class Solver {
   int64_t work() const { return searches_.work(); }
 
  private:
+  const Solution& guided(PreparedGraph& a, PreparedGraph& b, const Measure& measure);
   void pose(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, bool renumbered);
   const Solution& report(const PreparedGraph& a, const PreparedGraph& b);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/bound/dual.hpp"
+#include "core/kernels/dual.hpp"
+#include "core/search/annealer.hpp"
 
 namespace ged {
 
@@ -10,9 +11,9 @@ struct SearchPlan {
   Schedule branch;  // from the parent's prices
   // A node whose bound is within `polishing_reach` of ending it goes on with this, while that brings it well
   // nearer.
-  Schedule polish;
-  int polishing_reach;  // in 1/1024 of the typical gain
-  int first_width;      // of a narrow beam at the root, which often leaves the next one little room to fill
+  Schedule polish = {};
+  int polishing_reach = 0;  // in 1/1024 of the typical gain
+  int first_width;          // of a narrow beam at the root, which often leaves the next one little room to fill
   int root_width;
   int branch_width;
   // A row ranks by its degree, and by how near the chance of its likeliest column is to `best_chance`, in percent.
@@ -22,52 +23,92 @@ struct SearchPlan {
   int noise;
 };
 
-// Any values give valid bounds and paths, but changing those of a plan changes what ged_approx returns.
+// The constants of the cascade and the portfolio. Any values give valid bounds and paths, but changing any outside
+// the cascade changes what ged_approx returns. Work is in units of sweep_work(), about a nanosecond.
 struct Tuning {
-  // Each schedule: sweeps, first heat, cooling, momentum, column momentum, overshoot, bias, column bias, first arc
-  // price, first slot price.
-  //
-  // For refuting a pair, with ever more work.
-  Schedule screening[3]{{4, 705, 541, 1023, 800, 1100, 3000, 126, 350, 200},
-                        {12, 500, 760, 831, 618, 500, 2509, 70, 215, 138},
-                        {32, 400, 915, 811, 828, 150, 1627, 35, 360, 177}};
-  // The first round on graphs of up to 12 nodes.
-  SearchPlan small{{12, 900, 720, 770, 760, 600, 1900, 34, 330, 170},
-                   {18, 300, 897, 810, 842, 214, 2900, 25, 0, 0},
-                   {},
-                   0,
-                   6,
-                   128,
-                   128,
-                   30,
-                   60,
-                   48,
-                   1};
+  // clang-format off
+  // The cascade's relaxations.
+  Schedule screening[3]{
+      {.sweeps = 4, .first_heat = 705, .cooling = 541, .momentum = 1023, .column_momentum = 800,
+       .overshoot = 1100, .bias = 3000, .column_bias = 126, .first_arc_price = 350, .first_slot_price = 200},
+      {.sweeps = 12, .first_heat = 500, .cooling = 760, .momentum = 831, .column_momentum = 618,
+       .overshoot = 500, .bias = 2509, .column_bias = 70, .first_arc_price = 215, .first_slot_price = 138},
+      {.sweeps = 32, .first_heat = 400, .cooling = 915, .momentum = 811, .column_momentum = 828,
+       .overshoot = 150, .bias = 1627, .column_bias = 35, .first_arc_price = 360, .first_slot_price = 177},
+  };
+  // The first round on small graphs.
+  SearchPlan small{
+      .root = {.sweeps = 12, .first_heat = 900, .cooling = 720, .momentum = 770, .column_momentum = 760,
+               .overshoot = 600, .bias = 1900, .column_bias = 34, .first_arc_price = 330, .first_slot_price = 170},
+      .branch = {.sweeps = 18, .first_heat = 300, .cooling = 897, .momentum = 810, .column_momentum = 842,
+                 .overshoot = 214, .bias = 2900, .column_bias = 25},
+      .first_width = 6, .root_width = 128, .branch_width = 128,
+      .degree_weight = 30, .best_chance = 60, .chance_reach = 48, .noise = 1};
   // The first round on larger graphs, on those of over 64 nodes, and all later rounds. `./run bench tuning`
   // searches for these three, on molecules under unit and chemical costs.
-  SearchPlan quick{{24, 500, 876, 807, 590, 170, 2431, 8, 125, 230},
-                   {11, 136, 827, 805, 690, 192, 2769, 132, 0, 0},
-                   {},
-                   0,
-                   6,
-                   66,
-                   62,
-                   17,
-                   100,
-                   24,
-                   1};
-  SearchPlan large{quick.root, quick.branch, {}, 0, 6, 40, 36, 27, 100, 36, 30};
-  SearchPlan proof{{77, 297, 985, 810, 739, 49, 1611, 35, 330, 13},
-                   {19, 73, 904, 841, 635, 0, 2177, 72, 0, 0},
-                   {8, 22, 897, 832, 869, 179, 3066, 23, 0, 0},
-                   1058,
-                   11,
-                   201,
-                   69,
-                   15,
-                   60,
-                   13,
-                   1};
+  SearchPlan quick{
+      .root = {.sweeps = 24, .first_heat = 500, .cooling = 876, .momentum = 807, .column_momentum = 590,
+               .overshoot = 170, .bias = 2431, .column_bias = 8, .first_arc_price = 125, .first_slot_price = 230},
+      .branch = {.sweeps = 11, .first_heat = 136, .cooling = 827, .momentum = 805, .column_momentum = 690,
+                 .overshoot = 192, .bias = 2769, .column_bias = 132},
+      .first_width = 6, .root_width = 66, .branch_width = 62,
+      .degree_weight = 17, .best_chance = 100, .chance_reach = 24, .noise = 1};
+  SearchPlan large{
+      .root = quick.root,
+      .branch = quick.branch,
+      .first_width = 6, .root_width = 40, .branch_width = 36,
+      .degree_weight = 27, .best_chance = 100, .chance_reach = 36, .noise = 30};
+  SearchPlan proof{
+      .root = {.sweeps = 77, .first_heat = 297, .cooling = 985, .momentum = 810, .column_momentum = 739,
+               .overshoot = 49, .bias = 1611, .column_bias = 35, .first_arc_price = 330, .first_slot_price = 13},
+      .branch = {.sweeps = 19, .first_heat = 73, .cooling = 904, .momentum = 841, .column_momentum = 635,
+                 .overshoot = 0, .bias = 2177, .column_bias = 72},
+      .polish = {.sweeps = 8, .first_heat = 22, .cooling = 897, .momentum = 832, .column_momentum = 869,
+                 .overshoot = 179, .bias = 3066, .column_bias = 23},
+      .polishing_reach = 1058, .first_width = 11, .root_width = 201, .branch_width = 69,
+      .degree_weight = 15, .best_chance = 60, .chance_reach = 13, .noise = 1};
+  // clang-format on
+
+  // Beyond this a sweep of the cascade costs more than the searches that it might spare.
+  int64_t most_screening_sweep_work = 200'000;
+  // In small costs. A relaxation is blunted by dear costs, and weakened by a cap that is soon paid.
+  int64_t lowest_screening_cap = 8;
+  int64_t highest_screening_cap = 16;
+
+  // Up to this size branching settles even a dense pair sooner than annealing would end.
+  int most_small_nodes = 12;
+  // Above this size one beam seldom gets a whole near pair right, and growing from seeds does.
+  int most_medium_nodes = 100;
+  // A pair may be near while its rebuild cost is this many times its lower bound.
+  int near_ratio = 12;
+  // Profiles tell nodes apart from the first mean degree on, and the relaxation is nearly tight up to the second.
+  int profile_degree = 3;
+  int sparse_degree = 5;
+  int most_sparse_hub_degree = 12;
+
+  // The first round of branching, and how much more a pair gets for each square of its size, up to a limit.
+  int64_t branching_sweeps = 82;
+  int64_t branching_work_per_row = 4500;
+  int64_t squared_rows_per_round = 600;
+  int64_t most_squared_rows = 2100;
+  int64_t most_extended_work = 20'000'000;
+  // In percent: the default budget, of that work; and what its first round leaves for the second, of a round.
+  int64_t budget_percent = 160;
+  int64_t second_round_percent = 120;
+  // From this round on a search dives, and an exact search keeps its tree instead of starting again.
+  int first_diving_round = 2;
+  int last_restart = 3;
+  int rounds_per_dive = 3;
+  int dive_noise = 400;
+
+  int annealing_runs = 4;
+  int64_t moves_per_pair = 20;
+  int most_annealed_columns = 64;
+  int64_t work_per_move = 24;
+  int64_t most_annealing_work = 200'000'000;
+  Annealer::Heat from_scratch{.first = 1200, .last = 150};
+  Annealer::Heat from_best{.first = 200, .last = 50};
+
   // The tuner lowers this, since a bad plan may take for ever. An exact search that is cut off proves nothing.
   int64_t most_proof_work = int64_t{1} << 62;
 };

@@ -20,6 +20,7 @@ struct Sharpness {
 
   // Refuses values out of range.
   void check() const;
+  bool operator==(const Sharpness&) const = default;
 };
 
 // The converged soft assignment of two graphs. It must not outlive the costs.

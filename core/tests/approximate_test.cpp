@@ -2,8 +2,8 @@
 
 #include "core/graph/canonical.hpp"
 #include "core/interrupt.hpp"
+#include "core/kernels/kernels.hpp"
 #include "core/search/cascade.hpp"
-#include "core/simd/kernels.hpp"
 #include "core/tests/support.hpp"
 
 namespace ged::test {
@@ -92,7 +92,7 @@ TEST(Approximate, IsTheSameOnEveryInstructionSet) {
       Screening screening;
       Cascade cascade;
       cascade.aim(b, {&model});
-      cascade.screen(first, INFINITY, Cascade::kStages, screening);
+      cascade.screen(first, INFINITY, kStages, screening);
       const Solution& solution = solver.approximate(a, b, model, 0.6);
       return std::tuple(screening.lower, solution.doubled_lower, solution.mapping);
     };

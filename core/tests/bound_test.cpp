@@ -6,9 +6,9 @@
 #include "core/bound/relaxation.hpp"
 #include "core/bound/signature.hpp"
 #include "core/bound/tree_bound.hpp"
-#include "core/graph/json.hpp"
+#include "core/formats/json.hpp"
+#include "core/kernels/kernels.hpp"
 #include "core/search/operand.hpp"
-#include "core/simd/kernels.hpp"
 #include "core/tests/support.hpp"
 
 namespace ged::test {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/cost/costs_json.hpp"
-#include "core/graph/json.hpp"
+#include "core/formats/json.hpp"
 #include "core/tests/support.hpp"
 
 namespace ged::test {
@@ -14,9 +14,9 @@ using Direction = Cascade::Direction;
 // The highest of the cascade's bounds.
 double best_bound(Cascade& cascade, const Graph& row) {
   Screening screening;
-  cascade.screen(row, INFINITY, Cascade::kStages, screening);
+  cascade.screen(row, INFINITY, kStages, screening);
   Screening as_stored;
-  cascade.screen(encode(row), INFINITY, Cascade::kStages, as_stored);
+  cascade.screen(encode(row), INFINITY, kStages, as_stored);
   EXPECT_EQ(as_stored.lower, screening.lower);
   const Composition own = Composition::of(row);
   const GraphClass wider{own, {own.size + 3, own.heteroatoms + 1, own.aromatic + 2}};
@@ -26,8 +26,7 @@ double best_bound(Cascade& cascade, const Graph& row) {
 
 TEST(Cascade, NeverExceedsBruteForce) {
   Random random(1);
-  Solver solver;
-  Cascade cascade;
+  Evaluator evaluator;
   for (int i = 0; i < 1200; ++i) {
     SCOPED_TRACE(i);
     PreparedGraph query(small_graph(random, 5));
@@ -42,20 +41,24 @@ TEST(Cascade, NeverExceedsBruteForce) {
     const double scale = measure.relative && rebuild > 0 ? rebuild : 1;
     const double distance = brute_force(from, to, costs) / scale;
 
-    cascade.aim_with_summaries(query, measure, from_query ? Direction::from_query : Direction::to_query);
-    const double value = cascade.solve_up_to(solver, row, INFINITY).value();
+    evaluator.aim(encode(query.graph()), measure, from_query ? Direction::from_query : Direction::to_query);
+    evaluator.cascade().prepare_summaries();
+    const auto ask = [&](auto question, double limit) {
+      Screening screening;
+      return (evaluator.*question)(encode(row.graph()), limit, screening);
+    };
+    const double value = ask(&Evaluator::value_up_to, INFINITY).value();
     ASSERT_NEAR(value, distance, kTolerance * (1 + distance));
-    ASSERT_LE(best_bound(cascade, row.graph()), value);
-    ASSERT_TRUE(cascade.search_within(solver, row, value));
-    ASSERT_FALSE(cascade.search_within(solver, row, std::nextafter(value, -1)));
-    ASSERT_EQ(cascade.solve_up_to(solver, row, value), value);
-    ASSERT_EQ(cascade.solve_up_to(solver, row, std::nextafter(value, -1)), std::nullopt);
+    ASSERT_LE(best_bound(evaluator.cascade(), row.graph()), value);
+    ASSERT_TRUE(ask(&Evaluator::admits, value));
+    ASSERT_FALSE(ask(&Evaluator::admits, std::nextafter(value, -1)));
+    ASSERT_EQ(ask(&Evaluator::value_up_to, value), value);
+    ASSERT_EQ(ask(&Evaluator::value_up_to, std::nextafter(value, -1)), std::nullopt);
   }
 }
 
 TEST(Cascade, NeverExceedsAPathOnLargerGraphsWithManyLabels) {
   Random random(2);
-  Solver solver;
   Cascade cascade;
   for (int i = 0; i < 200; ++i) {
     SCOPED_TRACE(i);
@@ -69,8 +72,9 @@ TEST(Cascade, NeverExceedsAPathOnLargerGraphsWithManyLabels) {
         of_kind->labels[std::to_string(label)].ins = random.below(5);
     }
     const CostModel model = costs.model();
-    cascade.aim_with_summaries(query, {.costs = &model, .effort = 0, .relative = i % 2 == 0});
-    ASSERT_LE(best_bound(cascade, row.graph()), cascade.solve_up_to(solver, row, INFINITY).value());
+    cascade.aim(query, {.costs = &model, .effort = 0, .relative = i % 2 == 0});
+    cascade.prepare_summaries();
+    ASSERT_LE(best_bound(cascade, row.graph()), value_between(query, row, cascade.measure()));
   }
 }
 
@@ -82,9 +86,9 @@ TEST(Cascade, ResumesWhereItStopped) {
     const Graph row = molecule(random, 10 + i);
     cascade.aim(query, {});
     Screening whole;
-    cascade.screen(row, INFINITY, Cascade::kStages, whole);
+    cascade.screen(row, INFINITY, kStages, whole);
     Screening resumed;
-    while (resumed.stage < Cascade::kStages) cascade.screen(row, resumed.lower, Cascade::kStages, resumed);
+    while (resumed.stage < kStages) cascade.screen(row, resumed.lower, kStages, resumed);
     ASSERT_EQ(resumed.lower, whole.lower);
   }
 }
@@ -94,9 +98,10 @@ TEST(Cascade, FreeEditsDoNotSwitchTheQuickFiltersOff) {
   PreparedGraph chain(parse_json(R"({"nodes": ["C", "C", "C", "O"], "edges": [[0, 1], [1, 2]]})"));
   const Graph ring = parse_json(R"({"nodes": ["C", "C", "C", "C"], "edges": [[0, 1], [1, 2], [2, 3], [3, 0]]})");
   Cascade cascade;
-  cascade.aim_with_summaries(chain, {&costs});
+  cascade.aim(chain, {&costs});
+  cascade.prepare_summaries();
   EXPECT_EQ(cascade.bound_for(Signature::of(ring)), 6);
-  EXPECT_TRUE(cascade.refutes(ring, 5.9, 1));
+  EXPECT_TRUE(refutes(cascade, ring, 5.9, kShortRelaxation));
 }
 
 }  // namespace

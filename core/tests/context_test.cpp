@@ -4,7 +4,7 @@
 
 #include "core/cost/costs_json.hpp"
 #include "core/cost/edit_path.hpp"
-#include "core/graph/json.hpp"
+#include "core/formats/json.hpp"
 #include "core/search/cascade.hpp"
 #include "core/tests/support.hpp"
 
@@ -161,10 +161,11 @@ TEST(Contexts, DistancesPathsAndBoundsAgreeWithBruteForce) {
     const double rebuilt = cost_of(Mapping(a.graph().node_count(), kNone));
     ASSERT_NEAR(model.to_distance(rebuild_cost(a.graph(), b.graph(), model)), rebuilt, kTolerance);
 
-    cascade.aim_with_summaries(a, {.costs = &model, .relative = i % 4 < 2});
-    const double value = cascade.solve_up_to(solver, b, INFINITY).value();
+    cascade.aim(a, {.costs = &model, .relative = i % 4 < 2});
+    cascade.prepare_summaries();
+    const double value = value_between(a, b, cascade.measure());
     ASSERT_NEAR(value, i % 4 < 2 && rebuilt > 0 ? distance / rebuilt : distance, kTolerance);
-    ASSERT_FALSE(cascade.refutes(b.graph(), value));
+    ASSERT_FALSE(refutes(cascade, b.graph(), value));
     ASSERT_LE(cascade.bound_for(Signature::of(b.graph())), value);
     ASSERT_LE(cascade.bound_for({Composition::of(b.graph()), Composition::of(b.graph())}), value);
   }

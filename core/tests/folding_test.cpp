@@ -4,12 +4,13 @@
 #include <numeric>
 
 #include "core/cost/edit_path.hpp"
+#include "core/formats/json.hpp"
 #include "core/graph/builder.hpp"
 #include "core/graph/canonical.hpp"
-#include "core/graph/json.hpp"
-#include "core/mata/restricted_search.hpp"
+#include "core/mata/greedy_top_k.hpp"
 #include "core/search/cascade.hpp"
 #include "core/search/plain_search.hpp"
+#include "core/search/restricted_search.hpp"
 #include "core/tests/support.hpp"
 
 namespace ged::test {
@@ -195,11 +196,12 @@ TEST(Folding, EveryMethodAgreesWithBruteForce) {
       const Measure measure{.costs = &model, .relative = i % 2 == 0};
       const double value = measure.value_of(exact.upper, given.rebuild_cost);
       PreparedGraph& row = from_query ? b : a;
-      cascade.aim_with_summaries(from_query ? a : b, measure,
-                                 from_query ? Cascade::Direction::from_query : Cascade::Direction::to_query);
+      cascade.aim(from_query ? a : b, measure,
+                  from_query ? Cascade::Direction::from_query : Cascade::Direction::to_query);
+      cascade.prepare_summaries();
       ASSERT_LE(cascade.bound_for({Composition::of(row.graph()), Composition::of(row.graph())}), value);
       ASSERT_LE(cascade.bound_for(Signature::of(row.graph())), value);
-      ASSERT_FALSE(cascade.refutes(row.graph(), value));
+      ASSERT_FALSE(refutes(cascade, row.graph(), value));
     }
   }
 }
@@ -223,8 +225,8 @@ TEST(Folding, SearchesAgreeBeyondTheReachOfBruteForce) {
       EXPECT_TRUE(progress.is_settled());
     });
     ASSERT_EQ(expected, settle_folded(a, b, model, [](Progress& progress, Operand&, Operand&) {
-                mata::RestrictedSearch search;
-                const mata::Candidates all = mata::greedy_top_k(std::vector(42, 1.0F), 6, 7, 7);
+                RestrictedSearch search;
+                const Candidates all = mata::greedy_top_k(std::vector(42, 1.0F), 6, 7, 7);
                 search.bind(progress, all);
                 search.run(100'000);
               }));

@@ -1,6 +1,6 @@
+#include "core/formats/json.hpp"
 #include "core/graph/builder.hpp"
 #include "core/graph/codec.hpp"
-#include "core/graph/json.hpp"
 #include "core/tests/support.hpp"
 
 namespace ged::test {

@@ -1,14 +1,13 @@
 #include <set>
 
-#include "core/mata/guided_solver.hpp"
+#include "core/kernels/kernels.hpp"
 #include "core/mata/network.hpp"
-#include "core/simd/kernels.hpp"
+#include "core/search/restricted_search.hpp"
+#include "core/search/solver.hpp"
 #include "core/tests/random_model.hpp"
 
 namespace ged::test {
 namespace {
-
-using mata::Candidates;
 
 struct Guided {
   explicit Guided(const Model& model) : network(model.vocabulary, model.tensors) {}
@@ -17,9 +16,11 @@ struct Guided {
     settings.costs = &costs;
     PreparedGraph first(a);
     PreparedGraph second(b);
-    return solver.solve(model_free, first, second, settings, [&] {
-      return network.candidates(network.embed(first), network.embed(second), settings.top_k);
-    });
+    const CandidateSource source = [&](PreparedGraph& from, PreparedGraph& to, int top_k) {
+      return network.candidates(network.embed(from), network.embed(to), top_k);
+    };
+    settings.candidates = &source;
+    return model_free.solve(first, second, settings);
   }
   mata::Embedding embed(const Graph& graph) const {
     PreparedGraph prepared(graph);
@@ -28,7 +29,6 @@ struct Guided {
 
   mata::Network network;
   Solver model_free;
-  mata::GuidedSolver solver;
 };
 
 Candidates random_candidates(Random& random, int rows, int columns, int top_k) {
@@ -92,7 +92,7 @@ TEST(Mata, GreedyRoundsAreMatchingsWhereTheyCanBe) {
 
 TEST(Mata, SearchFindsTheBestMappingAmongTheCandidates) {
   Random random(3);
-  mata::RestrictedSearch search;
+  RestrictedSearch search;
   int held_back = 0;
   for (int trial = 0; trial < 400; ++trial) {
     Graph a = small_graph(random, 5);

@@ -62,7 +62,7 @@ TEST(SpreadCosts, SplittingKeepsTheOptimum) {
     ASSERT_EQ(solver.exact_up_to(a, b, model, exact.upper), exact.upper);
     Cascade cascade;
     cascade.aim(a, {&model});
-    ASSERT_FALSE(cascade.refutes(b.graph(), model.to_distance(exact.upper)));
+    ASSERT_FALSE(refutes(cascade, b.graph(), model.to_distance(exact.upper)));
     Cost before = kInfiniteCost;
     for (const double effort : {0.0, 0.3, 1.0, 4.0}) {
       const Solution& found = solver.approximate(a, b, model, effort);

@@ -199,6 +199,12 @@ double brute_force(const Graph& a, const Graph& b, const Costs& costs) {
                              [&](const Mapping& mapping) { return mapping_cost(a, b, costs, mapping); });
 }
 
+bool refutes(Cascade& cascade, const Graph& row, double limit, int stages) {
+  Screening screening;
+  cascade.screen(row, limit, stages, screening);
+  return screening.lower > limit;
+}
+
 SearchPlan weak_plan(int beam_width) {
   SearchPlan plan = kTuning.quick;
   plan.root.sweeps = plan.branch.sweeps = 1;

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/graph/graph.hpp"
 #include "core/random.hpp"
-#include "core/search/tuning.hpp"
+#include "core/search/evaluator.hpp"
 
 // Seeded inputs, and an oracle that shares no code with the searches or the cost model.
 namespace ged::test {
@@ -45,6 +45,8 @@ double mapping_cost(const Graph& a, const Graph& b, const Costs& costs, const Ma
 double least_over_mappings(int rows, int columns, const std::function<double(const Mapping&)>& cost_of);
 // The least mapping_cost over all mappings.
 double brute_force(const Graph& a, const Graph& b, const Costs& costs);
+
+bool refutes(Cascade& cascade, const Graph& row, double limit, int stages = kStages);
 
 // Weak prices and a narrow beam leave the work to branching, which the usual plans seldom need on small graphs.
 SearchPlan weak_plan(int beam_width);

@@ -1,6 +1,6 @@
+#include "engine/device_choice.hpp"
 #include "engine/job.hpp"
-#include "engine/training/torch_module.hpp"
-#include "gpu/jobs/device_choice.hpp"
+#include "engine/torch_module.hpp"
 
 namespace ged::engine {
 namespace {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/cost/costs_json.hpp"
+#include "engine/device_choice.hpp"
 #include "engine/job.hpp"
 #include "engine/training/costs/cost_learning.hpp"
-#include "gpu/jobs/device_choice.hpp"
 #include "model_store/model.hpp"
 
 namespace ged::engine {

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/cost/costs_json.hpp"
+#include "engine/device_choice.hpp"
 #include "engine/job.hpp"
 #include "engine/training/similarity/learning.hpp"
 #include "engine/training/similarity/ranking.hpp"
-#include "gpu/jobs/device_choice.hpp"
 #include "model_store/model.hpp"
 
 namespace ged::engine {

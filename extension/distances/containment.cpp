@@ -2,8 +2,8 @@
 
 #include "core/containment/matcher.hpp"
 #include "extension/distances/mapping_array.hpp"
-#include "extension/distances/pair_call.hpp"
 #include "extension/distances/query.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 

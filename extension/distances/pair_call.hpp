@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/error.hpp"
-#include "core/search/cascade.hpp"
-#include "extension/distances/arguments.hpp"
+#include "core/search/evaluator.hpp"
+#include "extension/distances/cached_costs.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 
@@ -10,13 +10,9 @@ namespace pg_ged {
 
 // The two graphs and the costs of a distance function, kept for each place in a query that calls it.
 struct PairArguments {
-  GraphArgument first;
-  GraphArgument second;
+  ged::PreparedGraph first;
+  ged::PreparedGraph second;
   CostsArgument costs;
-
-  ged::Cascade cascade;
-  // The query's side and version, the version of the costs, the method and whether it is relative.
-  std::optional<std::tuple<bool, int64_t, int64_t, ged::Method, bool>> cascade_is_for;
 };
 
 struct Pair {
@@ -24,35 +20,14 @@ struct Pair {
   ged::PreparedGraph& b;
   const ged::CostModel& costs;
   ged::Measure measure;
-  PairArguments& kept;
 
-  SolverLease solver() const { return {a.graph(), b.graph()}; }
+  ged::Solution solve() const { return ged::find_path(a, b, measure); }
   ged::Problem problem() const {
     ged::Problem posed;
     posed.bind(a.graph(), b.graph(), costs);
     return posed;
   }
-  // The filters from the graph that was also in the last call, if one was, and the other graph.
-  std::pair<ged::Cascade&, ged::PreparedGraph&> cascade() const {
-    using Direction = ged::Cascade::Direction;
-    const bool from_a = kept.first.is_repeated();
-    const std::tuple wanted{from_a, (from_a ? kept.first : kept.second).version(), kept.costs.version(),
-                            measure.method, measure.relative};
-    if (kept.cascade_is_for != wanted) {
-      kept.cascade_is_for.reset();
-      kept.cascade.aim(from_a ? a : b, measure, from_a ? Direction::from_query : Direction::to_query);
-      kept.cascade_is_for = wanted;
-    }
-    return {kept.cascade, from_a ? b : a};
-  }
 };
-
-// Server side. What a place in a query keeps from one call to the next.
-template <class Arguments>
-Arguments& kept_at(FmgrInfo* call_site) {
-  if (call_site->fn_extra == nullptr) call_site->fn_extra = make_in<Arguments>(call_site->fn_mcxt);
-  return *static_cast<Arguments*>(call_site->fn_extra);
-}
 
 // Server side. Gives the measure its costs, and calls `use` on the C++ side.
 template <class Use>
@@ -62,7 +37,7 @@ auto with_pair(FmgrInfo* call_site, std::string_view a, std::string_view b, Json
   return guarded([&] {
     measure.check_ranges();
     measure.costs = &kept.costs.load(costs);
-    return use(Pair{kept.first.load(a), kept.second.load(b), *measure.costs, measure, kept});
+    return use(Pair{kept.first.load(a), kept.second.load(b), *measure.costs, measure});
   });
 }
 
@@ -78,14 +53,10 @@ inline ged::Measure approx_measure(FunctionCallInfo fcinfo) {
   return {.method = guarded([&] { return ged::method_named(method, false); }), .effort = PG_GETARG_FLOAT8(3)};
 }
 
-// C++ side. The path that the pair's measure finds. It lasts until the next call.
-const ged::Solution& solve(const Pair& pair, ged::Solver& solver);
-
 // Calls use(pair, solution).
 template <class Use>
 auto with_solution(FunctionCallInfo fcinfo, Jsonb* costs, const ged::Measure& measure, Use use) {
-  return with_pair(fcinfo, costs, measure,
-                   [&](const Pair& pair) { return use(pair, solve(pair, *pair.solver())); });
+  return with_pair(fcinfo, costs, measure, [&](const Pair& pair) { return use(pair, pair.solve()); });
 }
 
 // For functions with the arguments of ged_approx.

@@ -2,7 +2,7 @@
 
 #include "core/cost/edit_path.hpp"
 #include "extension/distances/mapping_array.hpp"
-#include "extension/models/networks.hpp"
+#include "extension/distances/networks.hpp"
 #include "extension/server/conversions.hpp"
 
 using namespace pg_ged;

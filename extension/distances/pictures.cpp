@@ -103,7 +103,7 @@ SQL_FUNCTION(graph_grid_add) {
   const std::string_view caption = is_given(2) ? bytes_of(PG_GETARG_DATUM(2)) : "";
   if (is_given(3)) {
     with_pair(fcinfo->flinfo, bytes_of(PG_GETARG_DATUM(3)), graph, nullptr, {}, [&](const Pair& pair) {
-      ged::Scene scene = ged::scene_of(pair.problem(), ged::Mapping(solve(pair, *pair.solver()).mapping), 0);
+      ged::Scene scene = ged::scene_of(pair.problem(), pair.solve().mapping, 0);
       ged::mark_losses(scene);
       sheet->add(panel_of_second(scene), caption);
     });

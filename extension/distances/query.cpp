@@ -1,5 +1,7 @@
 #include "core/cost/costs_json.hpp"
-#include "extension/distances/pair_call.hpp"
+#include "extension/distances/cached_costs.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/search/measure.hpp"
 #include "extension/server/datum.hpp"
 
 // The composite types that carry a distance's other arguments into an operator. All is on the server side.
@@ -18,6 +19,10 @@ struct Ball {
   double max_distance;
   bool from_center;   // the center is the first argument, which matters under asymmetric costs
   bool screens_only;  // it is ged_may_be_within
+
+  ged::Measure measure() const {
+    return {.method = screens_only ? ged::Method::automatic : ged::Method::exact, .relative = center.relative};
+  }
 };
 
 // A ged_pattern, or a bare graph: the arguments of graph_contains other than the indexed graph.

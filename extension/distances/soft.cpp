@@ -11,8 +11,8 @@ namespace {
 
 // As PairArguments, but the costs stay real numbers.
 struct SoftArguments {
-  GraphArgument first;
-  GraphArgument second;
+  ged::PreparedGraph first;
+  ged::PreparedGraph second;
   CachedCosts<ged::CostVector> costs;
 };
 
@@ -157,8 +157,7 @@ SQL_FUNCTION(ged_soft_matching) {
   const RowSink rows(fcinfo);
   with_soft_assignment(fcinfo, [&](SoftArguments& arguments, const ged::SoftAssignment& assignment) {
     call_server([&] {
-      add_weights(rows, assignment, arguments.first.prepared().graph().node_count(),
-                  arguments.second.prepared().graph().node_count());
+      add_weights(rows, assignment, arguments.first.graph().node_count(), arguments.second.graph().node_count());
     });
   });
   PG_RETURN_VOID();

@@ -1,6 +1,5 @@
 #include "extension/index/batch_queue.hpp"
 
-#include "extension/index/stats.hpp"
 #include "extension/server/fence.hpp"
 
 namespace pg_ged {
@@ -17,10 +16,6 @@ constexpr long kPatienceMilliseconds = 20;
 
 bool is_latest_scan_long = false;
 
-int most_scan_workers() {
-  return std::min({max_parallel_workers_per_gather, max_parallel_workers, BatchRing::kMostWorkers});
-}
-
 }  // namespace
 
 void BatchQueue::reset() {
@@ -32,8 +27,8 @@ void BatchQueue::reset() {
 }
 
 void BatchQueue::recruit() {
-  const int most_workers = IsUnderPostmaster ? most_scan_workers() : 0;
-  if (most_workers > 0 && team_ == nullptr) {
+  const int most_workers = WorkerTeam::most_workers();
+  if (most_workers > 0 && team_ == nullptr && !WorkerTeam::is_engaged()) {
     const std::string keys = keys_.serialized();
     team_ = call_server([&] { return WorkerTeam::engage(keys, most_workers); });
     if (team_ != nullptr) team_->ring().oldest = collected_;
@@ -41,7 +36,7 @@ void BatchQueue::recruit() {
   if (team_ == nullptr) return;
   call_server([&] {
     team_->recruit(most_workers);
-    search_stats.workers = std::max<int64_t>(search_stats.workers, team_->running_count());
+    stats_.workers = std::max<int64_t>(stats_.workers, team_->running_count());
   });
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "extension/index/scan_keys.hpp"
+#include "extension/index/stats.hpp"
 #include "extension/index/worker_team.hpp"
 
 namespace pg_ged {
@@ -11,7 +12,7 @@ namespace pg_ged {
 // while gets parallel workers for that; the answers are the same with any number of them, and if any is lost.
 class BatchQueue {
  public:
-  explicit BatchQueue(ScanKeys& keys) : keys_(keys) {}
+  BatchQueue(ScanKeys& keys, SearchStats& stats) : keys_(keys), stats_(stats) {}
 
   // Server side. Drops what is queued and lets the workers go, which an error does by itself.
   void reset();
@@ -30,6 +31,7 @@ class BatchQueue {
   void recruit();
 
   ScanKeys& keys_;
+  SearchStats& stats_;
   Batch own_batch_;
   WorkerTeam* team_ = nullptr;
   uint64_t posted_ = 0;

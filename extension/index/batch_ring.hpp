@@ -7,6 +7,15 @@
 
 namespace pg_ged {
 
+// Each scan worker of the server holds one. It says until when it is taken.
+using WorkerSeat = std::atomic<TimestampTz>;
+
+// What a worker is told when it starts.
+struct WorkerPlace {
+  int number;  // in its team
+  WorkerSeat* seat;
+};
+
 // The shared memory of a session's scan workers. A scan posts batches in turn, and whoever is free claims the
 // oldest. A claim changes only a batch's findings, so the scan can verify it again if its worker is lost.
 //

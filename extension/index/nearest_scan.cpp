@@ -3,17 +3,11 @@
 #include <bit>
 #include <cmath>
 
-#include "core/interrupt.hpp"
-#include "extension/index/stats.hpp"
-
 namespace pg_ged {
 namespace {
 
-constexpr size_t kMostWaitingBytes = 1 << 20;
 constexpr size_t kPagesAtOnce = 12;
 constexpr size_t kPagesMarkedAhead = 2;
-
-static_assert(kMostSlots < 512);
 
 // A band is the distances that share an exponent and five bits after it, so it is 1.6% to 3.1% wide on any scale.
 // Every whole number up to 64 is the start of one.
@@ -35,39 +29,24 @@ constexpr uint32_t band_in(uint32_t mark) { return mark >> kBandShift; }
 constexpr uint32_t rank_in(uint32_t mark) { return mark >> kRankShift & kLastRank; }
 constexpr int progress_in(uint32_t mark) { return static_cast<int>(mark % (1 << kRankShift)); }
 
-constexpr auto kNearestOnTop = [](const auto& waiting) { return -waiting.neighbour.distance; };
+constexpr auto kNearestOnTop = [](const Neighbour& waiting) { return -waiting.distance; };
 
 }  // namespace
 
-void NearestScan::list_pages() {
+void NearestScan::start(size_t mark_bytes) {
   // Many pages share a class. 0 stands for a class that is not known yet.
-  constexpr uint16_t kRuledOut = UINT16_MAX;
-  std::array<uint16_t, kPageUses> estimates{};
+  std::array<Mark, kPageUses> of_class{};
   pages_.clear();
+  least_marks_.clear();
   reader_.for_each_page([&](PageRef page) {
     if (page.use == kNulls) return;
-    ++search_stats.pages;
-    uint16_t& known = estimates[page.use];
-    if (known == 0) {
-      const int least = std::min(cascade().least_estimate_for(class_of(page.use)), kRuledOut - 2);
-      known = static_cast<uint16_t>(keys_.may_hold(page.use) ? 1 + least : kRuledOut);
-    }
-    if (known != kRuledOut) pages_.push_back({page, kUnread, 0, static_cast<uint16_t>(known - 1)});
-  });
-}
-
-void NearestScan::start(int most_candidates, size_t mark_bytes) {
-  list_pages();
-  last_candidate_ = kEveryRow;
-  is_counted_ = most_candidates > 0;
-  if (most_candidates > 0) choose_candidates(most_candidates);
-
-  std::array<Mark, kPageUses> of_class{};
-  least_marks_.resize(pages_.size());
-  std::ranges::transform(pages_, least_marks_.begin(), [&](const PageState& page) {
-    Mark& mark = of_class[page.ref.use];
-    if (mark == 0) mark = mark_of(band_of(cascade().bound_for(class_of(page.ref.use))), 1, 0);
-    return mark;
+    ++verification_.stats().pages;
+    Mark& mark = of_class[page.use];
+    if (mark == 0)
+      mark = keys_.may_hold(page.use) ? mark_of(band_of(cascade().bound_for(class_of(page.use))), 1, 0) : kNever;
+    if (mark == kNever) return;
+    pages_.push_back({page, kUnread, 0});
+    least_marks_.push_back(mark);
   });
   // Reserved whole, so that marks never move; memory that is not written costs nothing.
   most_marks_ = std::min({mark_bytes / sizeof(Mark), pages_.size() * kMostSlots, size_t{INT32_MAX}});
@@ -82,54 +61,10 @@ void NearestScan::start(int most_candidates, size_t mark_bytes) {
   waiting_.clear();
 }
 
-uint64_t NearestScan::place_of(int estimate, const PageState& page, size_t slot) {
-  const uint64_t raised = std::max<int>(estimate, page.least_estimate);
-  return (raised << 32 | page.ref.block) << 9 | slot;
-}
-
-// Reads pages by rising difference in size, until that alone puts their rows behind all the candidates.
-void NearestScan::choose_candidates(size_t most) {
-  std::ranges::stable_sort(pages_, {}, &PageState::least_estimate);
-  std::vector<uint64_t> places;
-  const auto keep_best = [&] {
-    std::ranges::nth_element(places, places.begin() + static_cast<ptrdiff_t>(most - 1));
-    places.resize(most);
-    last_candidate_ = places.back();
-  };
-  for (PageState& page : pages_) {
-    if (place_of(0, page, 0) > last_candidate_) break;
-    if (&page != &pages_.back()) reader_.prefetch_slots((&page + 1)->ref);
-    ++search_stats.pages_read;
-    size_t count = 0;
-    std::array<uint64_t, kMostSlots> found;
-    reader_.read(page.ref, [&](std::span<const Slot> slots, auto /*take*/) {
-      for (size_t i = 0; i < slots.size(); ++i) {
-        search_stats.rows_read += static_cast<int>(slots[i].is_used());
-        found[count] = place_of(cascade().estimate_for(slots[i].signature, slots[i].sketch), page, i);
-        count += static_cast<size_t>(slots[i].is_used() && found[count] < last_candidate_);
-      }
-    });
-    places.insert(places.end(), found.begin(), found.begin() + count);
-    if (places.size() > 2 * most) keep_best();
-  }
-  if (places.size() > most) keep_best();
-
-  std::vector<BlockNumber> blocks(places.size());
-  std::ranges::transform(places, blocks.begin(),
-                         [](uint64_t place) { return static_cast<BlockNumber>(place >> 9); });
-  std::ranges::sort(blocks, [](BlockNumber a, BlockNumber b) {
-    ged::poll();
-    return a < b;
-  });
-  std::erase_if(pages_, [&](const PageState& page) { return !std::ranges::binary_search(blocks, page.ref.block); });
-}
-
-inline NearestScan::Mark NearestScan::first_mark(const Slot& slot, const PageState& page, size_t number) const {
+inline NearestScan::Mark NearestScan::first_mark(const Slot& slot) const {
   const int estimate = cascade().estimate_for(slot.signature, slot.sketch);
   const uint32_t band = std::max(band_, band_of(cascade().bound_for(slot.signature)));
-  const bool takes_part = slot.is_used() &&
-                          (last_candidate_ == kEveryRow || place_of(estimate, page, number) <= last_candidate_) &&
-                          (!keys_.has_conditions() || keys_.may_hold(slot));
+  const bool takes_part = slot.is_used() && (!keys_.has_conditions() || keys_.may_hold(slot));
   return takes_part ? mark_of(band, std::min(1 + estimate, kLastRank), 0) : kNever;
 }
 
@@ -148,14 +83,14 @@ NearestScan::Mark NearestScan::mark_page(PageState& page, const Slot* upcoming) 
     for (size_t i = 0; i < slots.size(); ++i) {
       ged::prefetch(prefetched + i);
       ged::prefetch(&prefetched[i].row);
-      unsaved_marks_[i] = first_mark(slots[i], page, i);
+      unsaved_marks_[i] = first_mark(slots[i]);
       least = std::min(least, unsaved_marks_[i]);
       rows += static_cast<int>(slots[i].is_used());
     }
   });
+  verification_.stats().rows_read += rows;
   if (page.marks != kUnread) return least;
-  search_stats.pages_read += static_cast<int>(!is_counted_);
-  search_stats.rows_read += is_counted_ ? 0 : rows;
+  ++verification_.stats().pages_read;
   page.marks = marks_.size() + page.mark_count <= most_marks_ ? ged::count_of(marks_) : kUnmarked;
   if (page.marks != kUnmarked)
     marks_.insert(marks_.end(), unsaved_marks_.begin(), unsaved_marks_.begin() + page.mark_count);
@@ -166,7 +101,6 @@ bool NearestScan::start_band() {
   Mark least = kNever;
   for (const Mark mark : least_marks_) least = std::min(least, mark);
   band_ = band_in(least);
-  waiting_bytes_ = 0;
   if (least == kNever) return false;
   const Mark end = mark_of(band_ + 1, 0, 0);
   // Without a branch, which would often be mispredicted.
@@ -293,37 +227,27 @@ std::optional<Neighbour> NearestScan::take_in(const Verification::Result& result
     least_marks_[candidate.page] = std::min(least_marks_[candidate.page], mark);
     return std::nullopt;
   }
-  if (distance == start_of(band_)) {
-    remember_distance(keys_.ordering().key_for(result.graph), distance);
-    return Neighbour{candidate.row, distance};
-  }
-  waiting_bytes_ += result.graph.size();
-  waiting_.push_back(
-      {{candidate.row, distance}, std::string(waiting_bytes_ <= kMostWaitingBytes ? result.graph : "")});
+  if (distance == start_of(band_)) return Neighbour{candidate.row, distance};
+  waiting_.push_back({candidate.row, distance});
   std::ranges::push_heap(waiting_, {}, kNearestOnTop);
   return std::nullopt;
 }
 
-Neighbour NearestScan::next_waiting() {
-  std::ranges::pop_heap(waiting_, {}, kNearestOnTop);
-  const Waiting nearest = std::move(waiting_.back());
-  waiting_.pop_back();
-  if (!nearest.graph.empty())
-    remember_distance(keys_.ordering().key_for(nearest.graph), nearest.neighbour.distance);
-  return nearest.neighbour;
-}
-
-std::optional<Neighbour> NearestScan::next() {
+std::optional<Neighbour> NearestScan::next(double cutoff) {
   const Verification::Source source = [this](Verification::Given& given) { return next_candidate(given); };
-  while (true) {
+  while (start_of(band_) <= cutoff) {
     if (const std::optional<Verification::Result> result = verification_.next(source)) {
       if (const std::optional<Neighbour> found = take_in(*result)) return found;
     } else if (!waiting_.empty()) {
-      return next_waiting();
+      std::ranges::pop_heap(waiting_, {}, kNearestOnTop);
+      const Neighbour nearest = waiting_.back();
+      waiting_.pop_back();
+      return nearest;
     } else if (!start_band()) {
-      return std::nullopt;
+      break;
     }
   }
+  return std::nullopt;
 }
 
 }  // namespace pg_ged

@@ -26,10 +26,9 @@ class NearestScan {
   NearestScan(IndexReader& reader, const ScanKeys& keys, Verification& verification)
       : reader_(reader), keys_(keys), verification_(verification) {}
 
-  // With `most_candidates` above 0, only that many rows take part: those that look most alike.
-  void start(int most_candidates, size_t mark_bytes);
-  std::optional<Neighbour> next();
-  bool has_left_rows_out() const { return last_candidate_ != kEveryRow; }
+  void start(size_t mark_bytes);
+  // May end early, once all that are left are beyond the cutoff.
+  std::optional<Neighbour> next(double cutoff);
 
  private:
   // From the top: 20 bits for the band, 9 for the rank within it, and 3 for the progress of screening. Rows are due
@@ -39,12 +38,6 @@ class NearestScan {
     PageRef ref;
     int32_t marks;  // where they start in marks_, or kUnread or kUnmarked
     uint16_t mark_count;
-    uint16_t least_estimate;
-  };
-  // A row in this band that must wait for the band's end, as a nearer one may still turn up.
-  struct Waiting {
-    Neighbour neighbour;
-    std::string graph;  // empty if there was no room for it
   };
   // A page's rows that are due in this band.
   struct Visit {
@@ -58,14 +51,9 @@ class NearestScan {
 
   static constexpr int32_t kUnread = -1;
   static constexpr int32_t kUnmarked = -2;
-  static constexpr uint64_t kEveryRow = UINT64_MAX;
 
-  // Orders rows by estimate, and then by their place in the index.
-  static uint64_t place_of(int estimate, const PageState& page, size_t slot);
-  const ged::Cascade& cascade() const { return keys_.ordering().cascade(); }
-  void list_pages();
-  void choose_candidates(size_t most);
-  Mark first_mark(const Slot& slot, const PageState& page, size_t number) const;
+  const ged::Cascade& cascade() const { return keys_.ordering(); }
+  Mark first_mark(const Slot& slot) const;
   std::span<Mark> marks_of(const PageState& page);
   Mark mark_page(PageState& page, const Slot* upcoming = nullptr);
   bool start_band();
@@ -77,13 +65,10 @@ class NearestScan {
   void plan_visit(Visit& visit);
   bool next_candidate(Verification::Given& given);
   std::optional<Neighbour> take_in(const Verification::Result& result);
-  Neighbour next_waiting();
 
   IndexReader& reader_;
   const ScanKeys& keys_;
   Verification& verification_;
-  uint64_t last_candidate_ = kEveryRow;
-  bool is_counted_ = false;  // choosing candidates has put the pages and rows in the statistics
 
   std::vector<PageState> pages_;
   std::vector<Mark> least_marks_;  // of each page, among the rows that are still to come
@@ -99,8 +84,8 @@ class NearestScan {
   std::array<Visit, 3> visits_{};
   size_t visits_made_ = 0;
   std::span<const Entry> pending_;
-  std::vector<Waiting> waiting_;  // a heap, the nearest on top
-  size_t waiting_bytes_ = 0;
+  // The rows that must wait for the band's end, as a nearer one may still turn up: a heap, the nearest on top.
+  std::vector<Neighbour> waiting_;
 };
 
 }  // namespace pg_ged

@@ -1,36 +1,19 @@
 #include <tuple>
 
 #include "extension/index/access_method.hpp"
+#include "extension/index/costs.hpp"
 #include "extension/index/selectivity.hpp"
 #include "extension/server/fence.hpp"
 
 namespace pg_ged {
 namespace {
 
-// In units of cpu_operator_cost, like the functions' own costs.
-constexpr double kSignatureCost = 0.25;
-constexpr double kScreeningCost = 200;
-constexpr double kDistanceCost = 10000;
-// An ordered scan tests the table's own filters before it proves anything, at the cost of fetching the row.
-constexpr double kFetchCost = 80;
-// Low on purpose: the planner already charges <-> for each row returned.
-constexpr double kOrderedRowCost = 100;
-// A join's conditions come too late for the scan, which proves every row that they drop. Sorting after the join is
-// charged a whole distance for each row, but its cutoff makes that far cheaper; this factor keeps the comparison
-// fair.
-constexpr double kJoinedRowCost = 30 * kDistanceCost;
 // Of the pages, the share whose size is near enough; of the rows, the share whose signature is.
 constexpr double kPagesRead = 0.3;
 constexpr double kRowsScreened = 0.005;
 // A pattern can be in a graph of any greater size, and its few counts pass many more rows than match.
 constexpr double kRowsMatched = 0.25;
-constexpr double kMatchingCost = 20;
 constexpr double kUnusableCost = 1e100;
-
-// The share of the rows that the table's conditions pass, among those that the index conditions pass.
-Selectivity filter_selectivity(const IndexOptInfo* index, Selectivity of_index) {
-  return std::min(1.0, index->rel->rows / std::max(1.0, of_index * index->rel->tuples));
-}
 
 bool has_only_patterns(const IndexPath* path) {
   for (int i = 0; i < list_length(path->indexclauses); ++i) {
@@ -128,16 +111,9 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
                          (seeks_patterns ? kRowsMatched * kMatchingCost : kRowsScreened * kScreeningCost);
   const Cost filtering = *pages * page_cost + index->tuples * per_row * cpu_operator_cost;
   const double matches = *selectivity * index->rel->tuples;
-  if (order_keys == 0) {
-    *startup_cost = 0;
-    *total_cost = filtering + matches * (seeks_patterns ? kMatchingCost : kScreeningCost / 2) * cpu_operator_cost;
-    return;
-  }
-  const Selectivity passing = filter_selectivity(index, *selectivity);
-  const bool is_joined = bms_membership(root->all_baserels) == BMS_MULTIPLE;
-  *startup_cost = filtering + matches * (1 - passing) * kFetchCost * cpu_operator_cost;
-  *total_cost =
-      *startup_cost + matches * passing * (is_joined ? kJoinedRowCost : kOrderedRowCost) * cpu_operator_cost;
+  const double per_match = order_keys > 0 ? kDistanceCost : seeks_patterns ? kMatchingCost : kScreeningCost / 2;
+  *startup_cost = order_keys > 0 ? filtering : 0;
+  *total_cost = filtering + matches * per_match * cpu_operator_cost;
 }
 
 }  // namespace pg_ged

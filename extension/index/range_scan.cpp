@@ -1,7 +1,5 @@
 #include "extension/index/range_scan.hpp"
 
-#include "extension/index/stats.hpp"
-
 namespace pg_ged {
 
 void RangeScan::start(Rows rows) {
@@ -10,7 +8,7 @@ void RangeScan::start(Rows rows) {
   pending_ = {};
   reader_.for_each_page([&](PageRef page) {
     if (rows == Rows::nulls && page.use != kNulls) return;
-    ++search_stats.pages;
+    ++verification_.stats().pages;
     if (keys_.may_hold(page.use)) pages_.push_back(page);
   });
 }
@@ -18,14 +16,16 @@ void RangeScan::start(Rows rows) {
 const Entry* RangeScan::next_entry() {
   while (pending_.empty()) {
     if (next_page_ == pages_.size()) return nullptr;
-    ++search_stats.pages_read;
+    ++verification_.stats().pages_read;
     if (next_page_ + 1 < pages_.size()) reader_.prefetch_slots(pages_[next_page_ + 1]);
+    int rows_read = 0;
     pending_ = reader_.read(pages_[next_page_++], [&](std::span<const Slot> slots, auto take) {
       for (size_t i = 0; i < slots.size(); ++i) {
-        search_stats.rows_read += static_cast<int>(slots[i].is_used());
+        rows_read += static_cast<int>(slots[i].is_used());
         if (keys_.may_hold(slots[i])) take(i);
       }
     });
+    verification_.stats().rows_read += rows_read;
   }
   return std::exchange(pending_, pending_.subspan(1)).data();
 }
@@ -47,7 +47,7 @@ std::optional<ItemPointerData> RangeScan::next() {
   }
   const Entry* entry = next_entry();
   if (entry == nullptr) return std::nullopt;
-  search_stats.count({entry->row}, {Finding::Outcome::needs_search, {0, ged::Cascade::kStages}});
+  verification_.stats().count(true, ged::kTreeBound, ged::kSolved);
   return entry->row;
 }
 

@@ -1,9 +1,7 @@
 #include "extension/index/access_method.hpp"
 #include "extension/index/nearest_scan.hpp"
 #include "extension/index/range_scan.hpp"
-#include "extension/index/stats.hpp"
 #include "extension/index/visibility.hpp"
-#include "extension/settings.hpp"
 
 // Every row is verified here, so the executor rechecks neither conditions nor order.
 namespace pg_ged {
@@ -17,10 +15,11 @@ struct Scan {
   MemoryContext memory = nullptr;      // owns this object
   MemoryContext key_memory = nullptr;  // detoasted keys, until they are prepared
   Phase phase = Phase::unstarted;
-  Visibility visibility;
+  bool may_read_all = false;
+  SearchStats stats;  // since the last row
   IndexReader reader;
   ScanKeys keys;
-  Verification verification{keys};
+  Verification verification{keys, stats};
   NearestScan nearest{reader, keys, verification};
   RangeScan unordered{reader, keys, verification};
 };
@@ -59,12 +58,9 @@ Scan::Phase load_keys(IndexScanDesc scan) {
     guarded([&] { state.unordered.start(RangeScan::Rows::all); });
     return Scan::Phase::unordered;
   }
-  // Conditions are exact under any setting, so a scan that has any takes every row into account.
-  // Under row security, the rows that went missing would tell of the hidden ones that took their places.
-  const bool may_skip_rows = !state.keys.has_conditions() && !state.visibility.has_row_security;
   guarded([&] {
     state.keys.order_by(*query);
-    state.nearest.start(may_skip_rows ? max_candidates : 0, get_hash_memory_limit());
+    state.nearest.start(get_hash_memory_limit());
   });
   return Scan::Phase::nearest;
 }
@@ -87,19 +83,35 @@ void start(IndexScanDesc scan) {
 
 // C++ side. The distance is NULL once the graphs have run out.
 bool advance(Scan& state, ItemPointerData& row, std::optional<double>& distance) {
+  const double cutoff = state.verification.top_k() == nullptr ? HUGE_VAL : state.verification.top_k()->cutoff;
   if (state.phase == Scan::Phase::nearest) {
-    if (const std::optional<Neighbour> found = state.nearest.next()) {
+    if (const std::optional<Neighbour> found = state.nearest.next(cutoff)) {
       row = found->row;
       distance = found->distance;
       return true;
     }
-    state.phase = state.nearest.has_left_rows_out() ? Scan::Phase::finished : Scan::Phase::unordered;
-    if (state.phase == Scan::Phase::unordered) state.unordered.start(RangeScan::Rows::nulls);
+    state.phase = Scan::Phase::unordered;
+    if (cutoff == HUGE_VAL) state.unordered.start(RangeScan::Rows::nulls);
   }
+  // NULL comes after any cutoff.
+  if (cutoff < HUGE_VAL) return false;
   const std::optional<ItemPointerData> found =
       state.phase == Scan::Phase::unordered ? state.unordered.next() : std::nullopt;
   if (found) row = *found;
   return found.has_value();
+}
+
+// After each row, since a cursor goes on in later statements.
+void report(Scan& state, bool is_new_scan, bool has_row, std::optional<double> distance) {
+  SearchStats stats = std::exchange(state.stats, {});
+  stats.returned = static_cast<int>(has_row);
+  stats.has_patterns = state.keys.has_patterns();
+  stats.tells_of_hidden_rows = !state.may_read_all;
+  add_to_statement(stats, is_new_scan);
+  if (TopKLink* top_k = state.verification.top_k()) {
+    top_k->stats.add(stats);
+    top_k->distance = distance;
+  }
 }
 
 }  // namespace
@@ -112,7 +124,7 @@ IndexScanDesc begin_scan(Relation index, int keys, int order_keys) {
   MemoryContext memory = AllocSetContextCreate(CurrentMemoryContext, "ged scan", ALLOCSET_SMALL_SIZES);
   auto* state = make_in<Scan>(memory, index);
   state->memory = memory;
-  state->visibility = visibility_of(index);
+  state->may_read_all = may_read_all_rows(index);
   state->key_memory = AllocSetContextCreate(memory, "ged scan keys", ALLOCSET_SMALL_SIZES);
   scan->opaque = state;
   return scan;
@@ -127,17 +139,16 @@ void restart_scan(IndexScanDesc scan, ScanKey keys, int /*key_count*/, ScanKey o
 
 bool next_row(IndexScanDesc scan, ScanDirection /*direction*/) {
   Scan& state = state_of(scan);
-  if (state.phase == Scan::Phase::unstarted) note_scan_start();
-  // For each row, since a cursor goes on in later statements.
-  search_stats.tells_of_hidden_rows |= !state.visibility.may_read_all;
-  if (state.phase == Scan::Phase::unstarted) start(scan);
+  const bool is_new_scan = state.phase == Scan::Phase::unstarted;
+  if (is_new_scan) start(scan);
   std::optional<double> distance;
-  if (!guarded([&] { return advance(state, scan->xs_heaptid, distance); })) {
+  const bool has_row = guarded([&] { return advance(state, scan->xs_heaptid, distance); });
+  report(state, is_new_scan, has_row, distance);
+  if (!has_row) {
     state.phase = Scan::Phase::finished;
     state.verification.stop();
     return false;
   }
-  ++search_stats.returned;
   scan->xs_recheck = scan->xs_recheckorderby = false;
   if (scan->numberOfOrderBys > 0) {
     *scan->xs_orderbyvals = Float8GetDatum(distance.value_or(0));

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/graph/bytes.hpp"
-#include "extension/index/stats.hpp"
 
 namespace pg_ged {
 
@@ -18,15 +17,14 @@ void ScanKeys::clear() {
 
 void ScanKeys::add(const Ball& ball) {
   BallKey& key = balls_.add();
-  key.center.load(ball.center, ball.from_center);
+  key.center.load(ball.center.graph, ball.center.costs, ball.measure(), ball.from_center);
+  key.center.cascade().prepare_summaries();
   key.max_distance = ball.max_distance;
-  key.screens_only = ball.screens_only;
   // ged_within refuses NaN, even if no row gets as far as a search.
   if (!ball.screens_only) ged::kUnitCosts.greatest_within(ball.max_distance);
 }
 
 void ScanKeys::add(const PatternQuery& pattern) {
-  search_stats.has_patterns = true;
   PatternKey& key = patterns_.add();
   key.pattern = pattern.pattern;
   key.max_edits = pattern.max_edits;
@@ -35,7 +33,8 @@ void ScanKeys::add(const PatternQuery& pattern) {
 }
 
 void ScanKeys::order_by(const GraphQuery& query) {
-  ordering_.load(query);
+  ordering_.load(query.graph, query.costs, {.relative = query.relative}, true);
+  ordering_.cascade().prepare_summaries();
   is_ordered_ = true;
 }
 
@@ -45,7 +44,6 @@ std::string ScanKeys::serialized() const {
   for (const auto& ball : balls_.used()) {
     ball->center.write_to(out);
     ged::put_count(out, std::bit_cast<uint64_t>(ball->max_distance));
-    ged::put_count(out, static_cast<uint64_t>(ball->screens_only));
   }
   ged::put_count(out, patterns_.used().size());
   for (const auto& key : patterns_.used()) {
@@ -62,7 +60,6 @@ void ScanKeys::restore(std::string_view serialized) {
     BallKey& key = balls_.add();
     key.center.read_from(serialized);
     key.max_distance = std::bit_cast<double>(ged::take_wide_count(serialized));
-    key.screens_only = ged::take_wide_count(serialized) != 0;
   }
   for (uint64_t left = ged::take_wide_count(serialized); left > 0; --left) {
     const std::string_view pattern = ged::take_text(serialized);
@@ -88,39 +85,33 @@ std::optional<Finding> ScanKeys::screen_conditions(std::string_view graph) {
   for (const auto& pattern : patterns_.used()) {
     if (!pattern->matcher.is_in(graph)) return Finding{Outcome::lacks_pattern};
   }
-  // An ordering will put most rows off, so the dearer stages wait for its search.
-  const int stages = is_ordered_ ? 1 : ged::Cascade::kStagesBeforeExactSearch;
   for (const auto& ball : balls_.used()) {
     ged::Screening screening;
-    ball->center.cascade().screen(graph, ball->max_distance, stages, screening);
+    ball->center.cascade().screen(graph, ball->max_distance, stages_before_search(), screening);
     if (screening.lower > ball->max_distance) return Finding{Outcome::fails_condition, screening};
   }
   return std::nullopt;
 }
 
-Finding ScanKeys::search(std::string_view graph) {
-  row_.load(graph);
+Finding ScanKeys::search(std::string_view graph, ged::Screening screening) {
   for (const auto& ball : balls_.used()) {
-    ged::Cascade& cascade = ball->center.cascade();
-    const bool is_within = ball->screens_only
-                               ? !cascade.refutes(row_.graph(), ball->max_distance)
-                               : cascade.search_within(*ball->center.solver_for(row_), row_, ball->max_distance);
-    if (!is_within) return {Outcome::fails_condition};
+    ged::Screening of_ball{0, stages_before_search()};
+    if (!ball->center.admits(graph, ball->max_distance, of_ball))
+      return {Outcome::fails_condition, {0, ged::kSolved}};
   }
-  if (!is_ordered_) return {Outcome::matches};
-  const double distance = ordering_.cascade().solve_up_to(*ordering_.solver_for(row_), row_, HUGE_VAL).value();
-  return {Outcome::matches, {distance, ged::Cascade::kStages}};
+  return {Outcome::matches, {is_ordered_ ? *ordering_.value_up_to(graph, HUGE_VAL, screening) : 0, ged::kSolved}};
 }
 
 Finding ScanKeys::verify(const Candidate& candidate, std::string_view graph) {
-  if (candidate.step == Candidate::Step::search) return search(graph);
   ged::Screening screening = candidate.screening;
-  if (screening.stage == 0) {
+  if (candidate.step == Candidate::Step::search) return search(graph, screening);
+  if (screening.stage == ged::kTreeBound) {
     if (const std::optional<Finding> failure = screen_conditions(graph)) return *failure;
   }
-  if (!is_ordered_) return {Outcome::needs_search, {0, ged::Cascade::kStages}};
-  ordering_.cascade().screen(graph, candidate.limit, ged::Cascade::kStages, screening);
-  return {screening.lower > candidate.limit ? Outcome::is_farther : Outcome::needs_search, screening};
+  if (is_ordered_)
+    return {ordering_.refutes(graph, candidate.limit, screening) ? Outcome::is_farther : Outcome::needs_search,
+            screening};
+  return balls_.used().empty() ? search(graph, screening) : Finding{Outcome::needs_search, {0, ged::kStages}};
 }
 
 }  // namespace pg_ged

@@ -2,9 +2,10 @@
 
 #include "core/containment/matcher.hpp"
 #include "core/containment/pattern_screen.hpp"
+#include "extension/distances/query.hpp"
+#include "extension/distances/query_evaluator.hpp"
 #include "extension/index/candidate.hpp"
 #include "extension/index/format.hpp"
-#include "extension/index/scan_query.hpp"
 
 namespace pg_ged {
 
@@ -21,8 +22,8 @@ class ScanKeys {
   void restore(std::string_view serialized);
 
   bool has_conditions() const { return !balls_.used().empty() || !patterns_.used().empty(); }
-  bool has_distances() const { return is_ordered_ || !balls_.used().empty(); }
-  const ScanQuery& ordering() const { return ordering_; }
+  bool has_patterns() const { return !patterns_.used().empty(); }
+  const ged::Cascade& ordering() const { return ordering_.cascade(); }
 
   bool may_hold(PageUse use) const;
   bool may_hold(const Slot& slot) const {
@@ -41,9 +42,8 @@ class ScanKeys {
 
  private:
   struct BallKey {
-    ScanQuery center;
+    QueryEvaluator center;
     double max_distance = 0;
-    bool screens_only = false;
   };
   struct PatternKey {
     std::string pattern;
@@ -67,14 +67,15 @@ class ScanKeys {
     size_t count_ = 0;
   };
 
+  // Of a ball. An ordering will put most rows off, so the relaxations wait for its search.
+  int stages_before_search() const { return is_ordered_ ? ged::kShortRelaxation : ged::kLongRelaxation; }
   std::optional<Finding> screen_conditions(std::string_view graph);
-  Finding search(std::string_view graph);
+  Finding search(std::string_view graph, ged::Screening screening);
 
   Reused<BallKey> balls_;
   Reused<PatternKey> patterns_;
-  ScanQuery ordering_;
+  QueryEvaluator ordering_;
   bool is_ordered_ = false;
-  ged::PreparedGraph row_;
 };
 
 }  // namespace pg_ged

@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 #include "extension/index/batch_ring.hpp"
 #include "extension/index/scan_keys.hpp"
 #include "extension/server/fence.hpp"
@@ -63,17 +63,20 @@ void serve(BatchRing& ring, int number) {
 
 extern "C" PGDLLEXPORT void pg_ged_scan_worker_main(Datum handle) {
   using namespace pg_ged;
+  static WorkerPlace place;
+  memcpy(&place, MyBgworkerEntry->bgw_extra, sizeof place);
+  *place.seat = DT_NOEND;
+  on_shmem_exit([](int /*code*/, Datum /*argument*/) { *place.seat = 0; }, 0);
   dsm_segment* segment = dsm_attach(DatumGetUInt32(handle));
   auto* ring = segment == nullptr ? nullptr : static_cast<BatchRing*>(dsm_segment_address(segment));
   if (ring == nullptr || ring->magic != BatchRing::kMagic) return;
 
-  const int number = static_cast<unsigned char>(MyBgworkerEntry->bgw_extra[0]);
-  must_abandon = &ring->must_abandon[number];
+  must_abandon = &ring->must_abandon[place.number];
   ged::interrupt_hook = {must_abandon, [] { throw Abandoned(); }};
   pqsignal(SIGTERM, exit_on_signal);
   BackgroundWorkerUnblockSignals();
   // After a failure the scan verifies the batch itself, and any error is then the user's to see.
-  attempt([&] { serve(*ring, number); });
+  attempt([&] { serve(*ring, place.number); });
   // The flag goes with the segment.
   pqsignal(SIGTERM, SIG_IGN);
 }

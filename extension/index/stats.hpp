@@ -1,41 +1,43 @@
 #pragma once
 
-#include <array>
-
 #include "extension/index/candidate.hpp"
 
 namespace pg_ged {
 
-// What the index scans of one statement did, for ged_last_search().
+// Where the work of some searches went. Rows pass the stages in order, so none drops more than it examines.
 struct SearchStats {
   int64_t pages = 0;
   int64_t pages_read = 0;
   int64_t rows_read = 0;
   int64_t lacked_patterns = 0;
-  // Rows that reached each stage of screening.
-  std::array<int64_t, ged::Cascade::kStages> screened{};
-  int64_t searched = 0;
+  std::array<int64_t, ged::kSolved> examined{};  // by each stage of screening, and then by the search
   int64_t returned = 0;
   int64_t workers = 0;
   bool has_patterns = false;
   bool tells_of_hidden_rows = false;
 
-  // For a row that was screened. One that comes back counts only in the stages that are new to it.
-  void count(const Candidate& candidate, const Finding& finding) {
-    if (finding.outcome == Finding::Outcome::lacks_pattern) {
-      ++lacked_patterns;
-      return;
-    }
-    screened[0] += static_cast<int>(!candidate.was_screened);
-    for (int stage = std::max(1, candidate.screening.stage); stage < finding.screening.stage; ++stage)
-      ++screened[stage];
-    searched += static_cast<int>(finding.outcome == Finding::Outcome::needs_search);
+  // A row that comes back counts only in the stages that are new to it.
+  void count(bool is_new, int first_stage, int end_stage) {
+    examined[ged::kTreeBound] += static_cast<int>(is_new);
+    for (int stage = std::max<int>(ged::kShortRelaxation, first_stage); stage < end_stage; ++stage)
+      ++examined[stage];
+  }
+  void add(const SearchStats& more);
+
+  // Calls show(stage, examined, dropped).
+  template <class Show>
+  void list(bool has_index, Show show) const {
+    const int64_t past_signature = examined[ged::kTreeBound] + lacked_patterns;
+    if (has_index) show("pages by size", pages, pages - pages_read);
+    if (has_index) show("signature", rows_read, rows_read - past_signature);
+    if (has_patterns) show("pattern", past_signature, lacked_patterns);
+    for (int stage = 0; stage < ged::kStages; ++stage)
+      show(ged::kStageNames[stage], examined[stage], examined[stage] - examined[stage + 1]);
+    show("search", examined.back(), examined.back() - returned);
   }
 };
 
-extern SearchStats search_stats;
-
-// Starts the counts afresh if this is the statement's first scan.
-void note_scan_start();
+// For ged_last_search(). `is_new_scan` starts the counts afresh if this is the statement's first scan.
+void add_to_statement(const SearchStats& stats, bool is_new_scan);
 
 }  // namespace pg_ged

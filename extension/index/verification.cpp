@@ -1,7 +1,5 @@
 #include "extension/index/verification.hpp"
 
-#include "extension/index/stats.hpp"
-
 namespace pg_ged {
 namespace {
 
@@ -17,7 +15,7 @@ bool fits_a_batch(std::string_view graph) { return graph.size() <= sizeof(Batch:
 
 void Verification::start(IndexScanDesc scan) {
   queue_.reset();
-  filter_.start(scan);
+  filter_ = LinkedScan::of(scan);
   upcoming_.reset();
   is_source_dry_ = false;
   to_search_.clear();
@@ -29,7 +27,8 @@ bool Verification::peek(const Source& source) {
   for (Given given; !upcoming_ && !is_source_dry_;) {
     is_source_dry_ = !source(given);
     if (is_source_dry_) break;
-    given.candidate.has_passed_filter = given.candidate.screening.stage == 0 && filter_.rejects_most();
+    given.candidate.has_passed_filter =
+        given.candidate.screening.stage == ged::kTreeBound && filter_.rejects_most();
     if (!given.candidate.has_passed_filter || filter_.passes(given.candidate.row)) upcoming_ = given;
   }
   return upcoming_.has_value();
@@ -48,7 +47,7 @@ bool Verification::post_batch(const Source& source) {
                          batch->has_room_for(upcoming_->graph);
          upcoming_.reset()) {
       batch->add(upcoming_->candidate, upcoming_->graph);
-      weight += upcoming_->candidate.screening.stage == 0 ? 1 : kRelaxationWeight;
+      weight += upcoming_->candidate.screening.stage == ged::kTreeBound ? 1 : kRelaxationWeight;
     }
   }
   if (batch->count > 0) queue_.post();
@@ -58,16 +57,20 @@ bool Verification::post_batch(const Source& source) {
 std::optional<Verification::Result> Verification::judge(const Candidate& candidate, const Finding& finding,
                                                         std::string_view graph) {
   using Outcome = Finding::Outcome;
-  const Result result{&candidate, &finding, graph};
-  if (candidate.step == Candidate::Step::search)
-    return finding.outcome == Outcome::matches ? std::optional(result) : std::nullopt;
-  search_stats.count(candidate, finding);
-  if (finding.outcome == Outcome::is_farther) return result;
+  const Result result{&candidate, &finding};
+  if (finding.outcome == Outcome::lacks_pattern) {
+    ++stats_.lacked_patterns;
+    return std::nullopt;
+  }
+  stats_.count(!candidate.was_screened, candidate.screening.stage, finding.screening.stage);
+  if (finding.outcome == Outcome::matches || finding.outcome == Outcome::is_farther) return result;
   if (finding.outcome != Outcome::needs_search || !(candidate.has_passed_filter || filter_.passes(candidate.row)))
     return std::nullopt;
-  if (!keys_.has_distances()) return result;
   to_search_.push_back({candidate, std::string(graph)});
-  to_search_.back().candidate.step = Candidate::Step::search;
+  Candidate& screened = to_search_.back().candidate;
+  screened.step = Candidate::Step::search;
+  screened.was_screened = true;
+  screened.screening = finding.screening;
   return std::nullopt;
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "extension/index/batch_queue.hpp"
-#include "extension/index/row_filter.hpp"
+#include "extension/index/top_k_link.hpp"
 
 namespace pg_ged {
 
@@ -21,14 +21,16 @@ class Verification {
   struct Result {
     const Candidate* candidate;
     const Finding* finding;  // it matches, or is farther
-    std::string_view graph;
   };
 
-  explicit Verification(ScanKeys& keys) : keys_(keys), queue_(keys) {}
+  Verification(ScanKeys& keys, SearchStats& stats) : keys_(keys), stats_(stats), queue_(keys, stats) {}
 
   // Server side.
   void start(IndexScanDesc scan);
   void stop() { queue_.reset(); }
+
+  SearchStats& stats() const { return stats_; }
+  TopKLink* top_k() const { return filter_.top_k(); }
 
   // Nothing once all that the source has given is verified. A result lasts until the next call.
   std::optional<Result> next(const Source& source);
@@ -44,8 +46,9 @@ class Verification {
   std::optional<Result> judge(const Candidate& candidate, const Finding& finding, std::string_view graph);
 
   ScanKeys& keys_;
+  SearchStats& stats_;
   BatchQueue queue_;
-  RowFilter filter_;
+  LinkedScan filter_;
   std::optional<Given> upcoming_;  // from the source
   bool is_source_dry_ = false;
   std::deque<Kept> to_search_;

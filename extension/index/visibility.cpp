@@ -4,7 +4,7 @@ namespace pg_ged {
 
 // A partition may be reached through any of its ancestors, whose privileges and policies then apply. The role is
 // the session's current one, not the owner of a function that scans on its behalf.
-Visibility visibility_of(Relation index) {
+bool may_read_all_rows(Relation index) {
   const Oid table = index->rd_index->indrelid;
   const Oid role = GetOuterUserId();
   List* ways_in = lappend_oid(get_rel_relispartition(table) ? get_partition_ancestors(table) : NIL, table);
@@ -16,7 +16,7 @@ Visibility visibility_of(Relation index) {
     may_select |= pg_class_aclcheck(relation, role, ACL_SELECT) == ACLCHECK_OK;
   }
   list_free(ways_in);
-  return {has_row_security, may_select && !has_row_security};
+  return may_select && !has_row_security;
 }
 
 }  // namespace pg_ged

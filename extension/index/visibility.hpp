@@ -4,13 +4,7 @@
 
 namespace pg_ged {
 
-// An index holds every row of its table, including those that the user may not know of.
-struct Visibility {
-  bool has_row_security = false;
-  bool may_read_all = false;
-};
-
-// Server side.
-Visibility visibility_of(Relation index);
+// Server side. An index holds every row of its table, including those that the user may not know of.
+bool may_read_all_rows(Relation index);
 
 }  // namespace pg_ged

@@ -1,6 +1,6 @@
 #include "extension/index/worker_team.hpp"
 
-#include "core/simd/kernels.hpp"
+#include "core/kernels/kernels.hpp"
 #include "extension/server/background_worker.hpp"
 
 namespace pg_ged {
@@ -9,7 +9,34 @@ namespace {
 constexpr int kSlotsPerProcess = 12;
 constexpr size_t kLeastKeyCapacity = 8192;
 
+constexpr int kMostSeats = 256;
+// A seat whose worker never starts is free again after this long.
+constexpr int kStartMilliseconds = 2000;
+
+// Scan workers get half of the server's slots, and of its parallel workers, so that jobs and other queries get
+// some.
+WorkerSeat* free_seat() {
+  static WorkerSeat* seats = nullptr;
+  if (seats == nullptr) {
+    bool exists = false;
+    LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
+    seats =
+        static_cast<WorkerSeat*>(ShmemInitStruct("pg_ged scan workers", kMostSeats * sizeof(WorkerSeat), &exists));
+    if (!exists) std::uninitialized_value_construct_n(seats, kMostSeats);
+    LWLockRelease(AddinShmemInitLock);
+  }
+  const std::span usable(seats, std::min({max_worker_processes / 2, (max_parallel_workers + 1) / 2, kMostSeats}));
+  const auto found = std::ranges::find_if(usable, [now = GetCurrentTimestamp()](auto& seat) { return seat < now; });
+  return found == usable.end() ? nullptr : &*found;
+}
+
 }  // namespace
+
+int WorkerTeam::most_workers() {
+  return IsUnderPostmaster
+             ? std::min({max_parallel_workers_per_gather, max_parallel_workers, BatchRing::kMostWorkers})
+             : 0;
+}
 
 WorkerTeam* WorkerTeam::make(size_t key_bytes, int slot_count) {
   const size_t key_capacity = std::max(kLeastKeyCapacity, key_bytes + key_bytes / 4);
@@ -48,9 +75,10 @@ WorkerTeam* WorkerTeam::engage(std::string_view keys, int most_workers) {
   const int slot_count = kSlotsPerProcess * (1 + most_workers);
   WorkerTeam* team = std::exchange(left_over, nullptr);
   if (team != nullptr && !team->reattach(keys.size(), slot_count)) std::exchange(team, nullptr)->free();
-  if (team == nullptr) team = make(keys.size(), slot_count);
+  if (team == nullptr && free_seat() != nullptr) team = make(keys.size(), slot_count);
   if (team == nullptr) return nullptr;
   on_dsm_detach(team->segment_, on_detach, PointerGetDatum(team));
+  engaged = true;
 
   BatchRing& ring = team->ring();
   ++ring.scans;
@@ -62,6 +90,7 @@ WorkerTeam* WorkerTeam::engage(std::string_view keys, int most_workers) {
 
 void WorkerTeam::on_detach(dsm_segment* /*segment*/, Datum team) {
   auto* released = reinterpret_cast<WorkerTeam*>(DatumGetPointer(team));
+  engaged = false;
   released->ring().change_states(BatchRing::kPosted, BatchRing::kIdle);
   for (auto& flag : released->ring().must_abandon) flag = 1;
   if (WorkerTeam* older = std::exchange(left_over, released)) older->free();
@@ -81,7 +110,12 @@ int WorkerTeam::running_count() const {
 void WorkerTeam::recruit(int most_workers) {
   int number = 0;
   while (number < most_workers && is_running(number)) ++number;
-  if (number == most_workers) return;
+  WorkerSeat* seat = number == most_workers ? nullptr : free_seat();
+  if (seat == nullptr) return;
+  const TimestampTz now = GetCurrentTimestamp();
+  TimestampTz until = *seat;
+  if (until >= now || !seat->compare_exchange_strong(until, TimestampTzPlusMilliseconds(now, kStartMilliseconds)))
+    return;
   ring().change_states(number, BatchRing::kPosted);
   ring().must_abandon[number] = 0;
 
@@ -90,10 +124,11 @@ void WorkerTeam::recruit(int most_workers) {
   worker.bgw_flags |= BGWORKER_CLASS_PARALLEL;
   worker.bgw_start_time = BgWorkerStart_ConsistentState;
   worker.bgw_main_arg = UInt32GetDatum(handle_);
-  worker.bgw_extra[0] = static_cast<char>(number);
+  const WorkerPlace place{number, seat};
+  memcpy(worker.bgw_extra, &place, sizeof place);
   if (workers_[number] != nullptr) pfree(std::exchange(workers_[number], nullptr));
   MemoryContext outer = MemoryContextSwitchTo(TopMemoryContext);
-  RegisterDynamicBackgroundWorker(&worker, &workers_[number]);
+  if (!RegisterDynamicBackgroundWorker(&worker, &workers_[number])) *seat = 0;
   MemoryContextSwitchTo(outer);
 }
 

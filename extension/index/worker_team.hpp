@@ -6,8 +6,11 @@ namespace pg_ged {
 
 // Server side. The workers of one scan, and their shared memory. When the scan ends, also by an error, the team is
 // left for the session's next scan. Only its workers keep the memory then, so it goes when they do.
+// A session has one team at a time, however many scans it has open.
 class WorkerTeam {
  public:
+  static int most_workers();
+  static bool is_engaged() { return engaged; }
   static bool is_one_left() { return left_over != nullptr; }
   // A team that has these keys, and perhaps workers already. Null if the server has no room for one.
   static WorkerTeam* engage(std::string_view keys, int most_workers);
@@ -25,6 +28,7 @@ class WorkerTeam {
   bool reattach(size_t key_bytes, int slot_count);
   void free();
 
+  static inline bool engaged = false;
   static inline WorkerTeam* left_over = nullptr;
   // In the top memory context, since an abort frees a scan before it releases the segment.
   std::array<BackgroundWorkerHandle*, BatchRing::kMostWorkers> workers_{};

@@ -3,8 +3,8 @@
 #include "core/cost/costs_json.hpp"
 #include "core/error.hpp"
 #include "core/search/measure.hpp"
-#include "extension/distances/costs_input.hpp"
 #include "extension/jobs/submission.hpp"
+#include "extension/readers/costs_input.hpp"
 #include "extension/server/fence.hpp"
 
 using namespace pg_ged;
@@ -40,14 +40,12 @@ int64_t submit_join(const JobArguments& arguments) {
   take_measure(arguments, {}, job);
   ged::job::Settings& settings = job.settings();
   if (has_k) settings.k = arguments.integer("k", 1, kMostNeighbours);
-  settings.max_candidates = arguments.integer("max_candidates", 0, INT32_MAX);
+  // A released function keeps its arguments.
+  if (arguments.integer("max_candidates", 0, INT32_MAX) != 0)
+    throw ged::Error(ged::ErrorKind::unsupported, "a join examines every row", "Leave out max_candidates.");
   if (arguments.has("max_distance")) {
     settings.max_distance = arguments.number("max_distance", 0, INFINITY);
     settings.measure.method = ged::Method::exact;
-    if (settings.max_candidates != 0) {
-      throw ged::Error(ged::ErrorKind::bad_argument,
-                       "max_candidates cannot be used with max_distance, which is exact");
-    }
   }
   settings.is_self_join = !arguments.has("right_query");
   job.check_target(arguments);

@@ -2,7 +2,7 @@
 
 #include "extension/jobs/locks.hpp"
 #include "extension/server/background_worker.hpp"
-#include "extension/settings.hpp"
+#include "extension/server/settings.hpp"
 
 namespace pg_ged {
 namespace {

@@ -1,6 +1,6 @@
 #include "extension/jobs/locks.hpp"
 
-#include "extension/settings.hpp"
+#include "extension/server/settings.hpp"
 
 extern "C" {
 #include "storage/ipc.h"

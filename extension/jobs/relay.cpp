@@ -8,7 +8,7 @@
 #include "extension/models/store.hpp"
 #include "extension/server/child_process.hpp"
 #include "extension/server/own_tables.hpp"
-#include "extension/settings.hpp"
+#include "extension/server/settings.hpp"
 #include "protocol/settings.hpp"
 
 namespace pg_ged {

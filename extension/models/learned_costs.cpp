@@ -1,5 +1,6 @@
-#include "extension/distances/pair_call.hpp"
 #include "extension/models/store.hpp"
+#include "extension/server/datum.hpp"
+#include "extension/server/fence.hpp"
 
 using namespace pg_ged;
 

@@ -1,6 +1,6 @@
 #include "core/cost/costs_json.hpp"
-#include "extension/distances/costs_input.hpp"
 #include "extension/models/store.hpp"
+#include "extension/readers/costs_input.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 

@@ -1,12 +1,24 @@
 #pragma once
 
-#include "extension/server/headers.hpp"
+#include "extension/distances/distance.hpp"
 
 // Server side. Our distance functions and operators, as they stand in a query's expressions.
 namespace pg_ged {
 
-// Whether it calls a function whose planner support is ged_distance_support.
-bool is_distance_call(const Node* expression);
+// A call of a function, or of an operator's function.
+struct Call {
+  Oid function = InvalidOid;
+  List* arguments = NIL;
+
+  explicit Call(const Node* expression);
+
+  Node* operator[](int argument) const { return static_cast<Node*>(list_nth(arguments, argument)); }
+  // Nothing for any other function or expression.
+  std::optional<Distance> distance() const;
+};
+
+// The same distance as `row <-> query`, where `row` is argument 0 or 1. Null if no operator gives it.
+Expr* ordering_from(PlannerInfo* root, const Call& call, int row);
 
 // If the expression is the value of an edit path, a condition that holds wherever that is at most `limit`, and that
 // an index can answer. Otherwise null.

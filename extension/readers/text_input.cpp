@@ -1,10 +1,10 @@
 #include "extension/readers/text_input.hpp"
 
 #include "core/error.hpp"
+#include "core/formats/json.hpp"
 #include "core/formats/lines.hpp"
 #include "core/formats/sdf.hpp"
 #include "core/graph/codec.hpp"
-#include "core/graph/json.hpp"
 #include "extension/server/conversions.hpp"
 #include "extension/server/tasks.hpp"
 

@@ -77,6 +77,13 @@ Object* make_in(MemoryContext context, const Arguments&... arguments) {
   return object;
 }
 
+// Server side. What a place in a query keeps from one call to the next.
+template <class Arguments>
+Arguments& kept_at(FmgrInfo* call_site) {
+  if (call_site->fn_extra == nullptr) call_site->fn_extra = make_in<Arguments>(call_site->fn_mcxt);
+  return *static_cast<Arguments*>(call_site->fn_extra);
+}
+
 // Makes the core's long loops answer Ctrl-C, timeouts and recovery conflicts.
 void install_interrupt_hook();
 

@@ -48,6 +48,7 @@ extern "C" {
 #include "catalog/pg_type.h"
 #include "commands/copy.h"
 #include "commands/discard.h"
+#include "commands/explain.h"
 #include "commands/progress.h"
 #include "commands/vacuum.h"
 #include "common/hashfn.h"
@@ -58,14 +59,19 @@ extern "C" {
 #include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
+#include "nodes/extensible.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
+#include "optimizer/appendinfo.h"
 #include "optimizer/clauses.h"
 #include "optimizer/cost.h"
+#include "optimizer/joininfo.h"
 #include "optimizer/optimizer.h"
+#include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
-#include "optimizer/plancat.h"
+#include "optimizer/planner.h"
+#include "optimizer/tlist.h"
 #include "parser/parse_coerce.h"
 #include "parser/parse_oper.h"
 #include "parser/parse_relation.h"
@@ -76,6 +82,7 @@ extern "C" {
 #include "storage/bufmgr.h"
 #include "storage/condition_variable.h"
 #include "storage/dsm.h"
+#include "storage/ipc.h"
 #include "storage/latch.h"
 #include "storage/lmgr.h"
 #include "storage/lock.h"
@@ -107,6 +114,10 @@ extern "C" {
 #include "utils/typcache.h"
 #include "utils/uuid.h"
 #include "utils/varlena.h"
+#if PG_VERSION_NUM >= 180000
+#include "commands/explain_format.h"
+#include "commands/explain_state.h"
+#endif
 }
 
 #if PG_VERSION_NUM < 150000
@@ -158,11 +169,9 @@ inline void mark_disabled([[maybe_unused]] IndexPath* path) {
 #endif
 }
 
-inline bool visit_children(PlanState* node, bool (*visit)(PlanState*, void*), void* context) {
-#if PG_VERSION_NUM >= 160000
-  return planstate_tree_walker(node, visit, context);
-#else
-  return planstate_tree_walker(node, reinterpret_cast<bool (*)()>(reinterpret_cast<void (*)()>(visit)), context);
+inline void inherit_disabled([[maybe_unused]] Path* path, [[maybe_unused]] const Path* input) {
+#if PG_VERSION_NUM >= 180000
+  path->disabled_nodes = input->disabled_nodes;
 #endif
 }
 

@@ -1,6 +1,6 @@
 #include "core/error.hpp"
+#include "core/formats/json.hpp"
 #include "core/graph/codec.hpp"
-#include "core/graph/json.hpp"
 #include "extension/readers/options.hpp"
 #include "extension/readers/text_input.hpp"
 #include "extension/readers/utf8.hpp"

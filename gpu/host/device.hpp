@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/host/accelerator.hpp"
 #include "gpu/kernels/batch.hpp"
 
 // All that the batching needs of a GPU.

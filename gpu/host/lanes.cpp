@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/interrupt.hpp"
-#include "engine/parallel.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::gpu {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/bound/dual.hpp"
-#include "gpu/host/accelerator.hpp"
+#include "core/kernels/dual.hpp"
+#include "gpu/kernels/filter_terms.hpp"
 #include "gpu/kernels/team.hpp"
 
 // What the host and the kernels pass to each other.

@@ -46,7 +46,7 @@ struct BeamOutcome {
   int least_cut;  // no state that was dropped for want of room had a smaller loss
 };
 
-// The beam of core/search/beam_kernel.hpp, which explains losses, deferral and merging, with a thread for each
+// The beam of core/kernels/beam_kernel.hpp, which explains losses, deferral and merging, with a thread for each
 // state. A thread scores only the columns that match an edge and the most promising others, and keeps its best
 // few. The team then merges those, finds the cut from a histogram, and numbers the survivors with a scan.
 template <class Team>

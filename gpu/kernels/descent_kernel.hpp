@@ -4,7 +4,7 @@
 
 namespace ged::gpu {
 
-// The descent of core/bound/dual_kernel.hpp with a thread for each pair of a row and a column. Rows of one colour
+// The descent of core/kernels/dual_kernel.hpp with a thread for each pair of a row and a column. Rows of one colour
 // share no prices, so they are updated at once, and a sweep takes a barrier for each colour and two more.
 template <class Team>
 class Descent {

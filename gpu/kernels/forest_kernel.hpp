@@ -21,8 +21,8 @@ GED_ANYWHERE int forest_bytes(int column_arcs) {
          aligned(2 * kForestWindow * column_arcs);
 }
 
-// The tree bound of core/bound/tree_kernel.hpp, which explains the offers, with a thread for each column. It holds
-// for any numbering of the rows, and is tightest for a breadth-first one. Either graph may be the larger.
+// The tree bound of core/kernels/tree_kernel.hpp, which explains the offers, with a thread for each column. It
+// holds for any numbering of the rows, and is tightest for a breadth-first one. Either graph may be the larger.
 template <class Team>
 class ForestBound {
  public:

@@ -5,7 +5,7 @@
 
 namespace ged::gpu {
 
-// The lookahead of core/search/lookahead_kernel.hpp with a thread for each column. It changes the certified prices
+// The lookahead of core/kernels/lookahead_kernel.hpp with a thread for each column. It changes the certified prices
 // in place.
 template <class Team>
 class Lookahead {

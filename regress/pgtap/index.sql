@@ -59,14 +59,6 @@ SELECT is(answer($$SELECT id FROM mixed ORDER BY g <-> 'CCO', g <-> 'NCCN', id L
           scanned_answer($$SELECT id FROM mixed ORDER BY g <-> 'CCO', g <-> 'NCCN', id LIMIT 9$$), 'two distances');
 RESET enable_seqscan;
 
-SET ged.max_candidates = 30;
-SET enable_seqscan = off;
-SELECT is(count(*), 30::bigint, 'ged.max_candidates limits the rows') FROM (SELECT FROM compounds ORDER BY g <-> :q) s;
-SELECT is(min(d), 0::float8, 'to those that look most alike')
-FROM (SELECT g <-> (SELECT g FROM probes WHERE id = 70) d FROM compounds ORDER BY d LIMIT 1) s;
-SELECT agrees(format('SELECT g <-> %1$L d FROM compounds WHERE ged_within(g, %1$L, 7) ORDER BY d', :q), 'but not ged_within');
-RESET ALL;
-
 SELECT is(count(*), 10::bigint, 'a search') FROM (SELECT FROM compounds ORDER BY g <-> :q LIMIT 10) s;
 SELECT is(examined, 10::bigint, 'is reported') FROM ged_last_search() WHERE stage = 'returned';
 SELECT is(sum(dropped) + 10, max(examined)::numeric, 'with every row accounted for')

@@ -6,8 +6,8 @@
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "core/search/solver.hpp"
-#include "engine/parallel.hpp"
 #include "engine/training/costs/cost_fit.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/search/completion.hpp"
 #include "core/search/solver.hpp"
-#include "engine/parallel.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::mata {
 namespace {

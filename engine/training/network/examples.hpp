@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/mata/features.hpp"
-#include "engine/training/network/interface.hpp"
+#include "engine/torch_interface.hpp"
 
 // What the network learns from: pairs of graphs, labelled by the model-free search under unit costs.
 namespace ged::mata {

@@ -1,9 +1,9 @@
 #include "core/error.hpp"
 #include "core/search/operand.hpp"
-#include "engine/parallel.hpp"
 #include "engine/training/network/segcn.hpp"
 #include "engine/training/network/training.hpp"
 #include "model_store/model.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::mata {
 namespace {

@@ -3,9 +3,9 @@
 #include "core/graph/codec.hpp"
 #include "core/mata/network.hpp"
 #include "core/tests/random_model.hpp"
-#include "engine/training/network/batches.hpp"
+#include "engine/graph_batches.hpp"
+#include "engine/torch_module.hpp"
 #include "engine/training/network/graph_sample.hpp"
-#include "engine/training/torch_module.hpp"
 
 // Tests pg_ged_torch.so as the engine loads it, on the GPU too where there is one.
 namespace ged::test {
@@ -53,7 +53,7 @@ void expect_agreement(const std::string& file, TorchDevice device) {
   const std::unique_ptr<BatchInference> batch = load_torch_module().open_model(file, device, 2);
   const std::vector<std::string_view> encoded(listed.begin(), listed.end());
   batch->add(encoded);
-  const std::vector<mata::Candidates> candidates = batch->candidates(pairs, 4);
+  const std::vector<Candidates> candidates = batch->candidates(pairs, 4);
   const std::vector<double> distances = batch->predict(pairs);
   int equal = 0;
   for (int i = 0; i < count_of(pairs); ++i) {

@@ -4,8 +4,8 @@
 #include <c10/core/GradMode.h>
 
 #include "core/mata/features.hpp"
-#include "engine/training/network/batches.hpp"
-#include "engine/training/network/interface.hpp"
+#include "engine/graph_batches.hpp"
+#include "engine/torch_interface.hpp"
 
 // The network of core/mata/network.cpp in LibTorch, for many graphs and pairs at once, on any device.
 namespace ged::mata {

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/mata/guided_solver.hpp"
 #include "core/mata/network.hpp"
+#include "core/search/evaluator.hpp"
 #include "engine/training/network/fitting.hpp"
 #include "engine/training/network/graph_sample.hpp"
 #include "model_store/model.hpp"
@@ -19,8 +19,6 @@ double rounded(double value) { return std::round(value * 1e6) / 1e6; }
 nlohmann::json judge(const Model& model, const Examples& examples) {
   const Network network(model.vocabulary, model.tensors);
   const int64_t stride = 1 + count_pairs(examples.validation) / kMostJudgedPairs;
-  Solver model_free;
-  GuidedSolver solver;
   int64_t passed = 0;
   double pairs = 0;
   double matched = 0;
@@ -33,8 +31,10 @@ nlohmann::json judge(const Model& model, const Examples& examples) {
       PreparedGraph b(examples.graphs[group.graphs[pair.columns]]);
       const Embedding of_a = network.embed(a);
       const Embedding of_b = network.embed(b);
-      const auto candidates = [&] { return network.candidates(of_a, of_b, kDefaultTopK); };
-      const Cost found = solver.solve(model_free, a, b, {.method = Method::mata}, candidates).upper;
+      const CandidateSource source = [&](auto& /*a*/, auto& /*b*/, int top_k) {
+        return network.candidates(of_a, of_b, top_k);
+      };
+      const Cost found = find_path(a, b, {.method = Method::mata, .candidates = &source}).upper;
       ++pairs;
       matched += found <= pair.distance ? 1 : 0;
       excess += static_cast<double>(found - pair.distance);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/training/network/interface.hpp"
+#include "engine/torch_interface.hpp"
 
 namespace ged::mata {
 

@@ -3,9 +3,9 @@
 #include "core/error.hpp"
 #include "core/soft/elementary.hpp"
 #include "core/soft/soft.hpp"
-#include "engine/parallel.hpp"
 #include "engine/training/similarity/ranking.hpp"
 #include "engine/training/similarity/weight_model.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::similarity {
 namespace {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/search/cascade.hpp"
-#include "engine/parallel.hpp"
+#include "core/search/evaluator.hpp"
+#include "threads/parallel.hpp"
 
 namespace ged::similarity {
 namespace {
@@ -17,14 +17,12 @@ using Ranked = std::vector<std::pair<double, int>>;
 
 // All up to the distance of the tenth.
 Ranked nearest_to(int query, const Compounds& compounds, const CostModel& costs) {
-  thread_local Solver solver;
-  PreparedGraph prepared(compounds.graph(query));
-  Cascade cascade;
-  cascade.aim(prepared, {.costs = &costs, .relative = true});
+  Evaluator evaluator;
+  evaluator.aim(encode(compounds.graph(query)), {.costs = &costs, .relative = true});
   Ranked bounds;
   for (int other = 0; other < compounds.size(); ++other) {
     Screening screening;
-    cascade.screen(compounds.graph(other), HUGE_VAL, 1, screening);
+    evaluator.cascade().screen(compounds.graph(other), HUGE_VAL, kShortRelaxation, screening);
     if (other != query) bounds.emplace_back(screening.lower, other);
   }
   std::ranges::sort(bounds);
@@ -33,9 +31,9 @@ Ranked nearest_to(int query, const Compounds& compounds, const CostModel& costs)
   for (const auto& [lower, other] : bounds) {
     const double limit = nearest.size() < kNeighbours ? HUGE_VAL : nearest[kNeighbours - 1].first;
     if (lower > limit) break;
-    if (cascade.refutes(compounds.graph(other), limit)) continue;
-    PreparedGraph row(compounds.graph(other));
-    if (const std::optional<double> distance = cascade.solve_up_to(solver, row, limit))
+    Screening screening{lower, kShortRelaxation};
+    if (const std::optional<double> distance =
+            evaluator.value_up_to(encode(compounds.graph(other)), limit, screening))
       nearest.emplace(std::ranges::upper_bound(nearest, std::pair(*distance, other)), *distance, other);
   }
   return nearest;

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/kernels/beam_kernel.hpp"
+#include "core/kernels/dual_kernel.hpp"
+#include "core/kernels/kernels.hpp"
+#include "core/kernels/lookahead_kernel.hpp"
+#include "core/kernels/tree_kernel.hpp"
+
+namespace ged {
+
+// Instantiates the kernels for one vector type.
+template <class Vec>
+class KernelTable {
+  using Lane = typename Vec::Lane;
+
+  // Molecules get code with their shape compiled in.
+  template <class Shaped, class Run>
+  static auto with_shape(const Shaped& shape, Run run) {
+    if constexpr (Vec::kFitsRegisters) {
+      if (shape.slots == 3 && shape.blocks == 1) return run.template operator()<3, 1>();
+      if (shape.slots == 4 && shape.blocks == 1) return run.template operator()<4, 1>();
+      if (shape.slots == 3 && shape.blocks == 2) return run.template operator()<3, 2>();
+      if (shape.slots == 4 && shape.blocks == 2) return run.template operator()<4, 2>();
+      if (shape.slots == 3 && shape.blocks == 3) return run.template operator()<3, 3>();
+      if (shape.slots == 4 && shape.blocks == 3) return run.template operator()<4, 3>();
+      if (shape.slots == 3) return run.template operator()<3, 0>();
+      if (shape.slots == 4) return run.template operator()<4, 0>();
+    }
+    return run.template operator()<0, 0>();
+  }
+
+  static void look_up(const Block<Lane>* table, int table_blocks, const IndexBlock* index, int blocks,
+                      Block<Lane>* out) {
+    for (int b = 0; b < blocks; ++b) Vec::gather(table, table_blocks, index[b]).store(out[b]);
+  }
+
+  static int64_t relax(const Dual<Lane>& dual, const Schedule& schedule, Lane typical_gain, bool fresh) {
+    return with_shape(dual, [&]<int Slots, int Blocks>() {
+      const DualKernel<Vec, Slots, Blocks> kernel(dual);
+      if (fresh) kernel.reset(schedule, typical_gain);
+      kernel.descend(schedule, typical_gain);
+      return kernel.certify();
+    });
+  }
+
+  static int64_t look_ahead(const Dual<Lane>& dual, const BeamOrder& order) {
+    return with_shape(
+        dual, [&]<int Slots, int Blocks>() { return LookaheadKernel<Vec, Slots, Blocks>(dual, order).run(); });
+  }
+
+  static void run_beam(const Dual<Lane>& dual, Beam<Lane>& beam) {
+    with_shape(dual, [&]<int Slots, int Blocks>() { BeamKernel<Vec, Slots, Blocks>(dual, beam).run(); });
+  }
+
+  static int64_t map_forest(const PricedForest<Lane>& forest) {
+    return with_shape(forest,
+                      [&]<int Slots, int Blocks>() { return TreeKernel<Vec, Slots, Blocks>(forest).most_gain(); });
+  }
+
+ public:
+  static constexpr Kernels<Lane> kTable{look_up, relax, look_ahead, run_beam, map_forest};
+};
+
+}  // namespace ged

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/kernels/beam.hpp"
+#include "core/kernels/dual.hpp"
+#include "core/kernels/priced_forest.hpp"
+
+namespace ged {
+
+// The hot loops, compiled once for each instruction set.
+template <class Lane>
+struct Kernels {
+  // out[b] = table[index[b]], lane by lane.
+  void (*look_up)(const Block<Lane>* table, int table_blocks, const IndexBlock* index, int blocks,
+                  Block<Lane>* out);
+  // Runs the schedule, from fresh prices or from the last ones, and returns the certified bound.
+  int64_t (*relax)(const Dual<Lane>& dual, const Schedule& schedule, Lane typical_gain, bool fresh);
+  // Sets the prices that guide a beam in this order, and returns their bound.
+  int64_t (*look_ahead)(const Dual<Lane>& dual, const BeamOrder& order);
+  void (*run_beam)(const Dual<Lane>& dual, Beam<Lane>& beam);
+  int64_t (*map_forest)(const PricedForest<Lane>& forest);
+};
+
+enum class InstructionSet { portable, avx2, avx512 };
+
+InstructionSet best_instruction_set();
+InstructionSet active_instruction_set();
+// Uses the best set that the processor has, up to `most`.
+void limit_instruction_set(InstructionSet most);
+std::string_view name_of(InstructionSet set);
+
+// 16-bit lanes use the active instruction set; 64-bit lanes are always portable.
+template <class Lane>
+const Kernels<Lane>& kernels();
+
+extern const Kernels<int16_t> kPortableKernels;
+extern const Kernels<int64_t> kWideKernels;
+extern const Kernels<int16_t> kAvx2Kernels;
+extern const Kernels<int16_t> kAvx512Kernels;
+
+}  // namespace ged

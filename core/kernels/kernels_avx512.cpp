@@ -1,0 +1,12 @@
+#ifdef __x86_64__
+
+#include "core/kernels/target.hpp"
+
+GED_BEGIN_TARGET("avx512f,avx512bw,avx512vl,avx2,bmi,bmi2,popcnt")
+#include "core/kernels/kernel_table.hpp"
+#include "core/simd/vec_avx512.hpp"
+
+constinit const ged::Kernels<int16_t> ged::kAvx512Kernels = KernelTable<avx512::Vec>::kTable;
+GED_END_TARGET
+
+#endif
