@@ -1,4 +1,4 @@
-#include "engine/device_choice.hpp"
+#include "engine/job.hpp"
 
 #include "core/error.hpp"
 #include "gpu/host/device.hpp"

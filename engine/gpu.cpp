@@ -1,8 +1,8 @@
 #include "engine/gpu.hpp"
 
 #include "core/error.hpp"
-#include "engine/device_choice.hpp"
-#include "engine/torch_module.hpp"
+#include "engine/job.hpp"
+#include "engine/torch_interface.hpp"
 #include "gpu/host/device.hpp"
 #include "gpu/host/graph_packer.hpp"
 #include "gpu/host/self_check.hpp"

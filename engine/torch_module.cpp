@@ -1,4 +1,4 @@
-#include "engine/torch_module.hpp"
+#include "engine/torch_interface.hpp"
 
 #include <dlfcn.h>
 

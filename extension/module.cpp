@@ -1,6 +1,6 @@
 #include "core/kernels/kernels.hpp"
 #include "extension/jobs/launch.hpp"
-#include "extension/plans/hooks.hpp"
+#include "extension/plans/distance_call.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 #include "extension/server/settings.hpp"

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/search/small_search.hpp"
+#include "core/search/exact_searches.hpp"
 
 namespace ged {
 namespace {

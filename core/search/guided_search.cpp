@@ -1,4 +1,4 @@
-#include "core/search/guided_search.hpp"
+#include "core/search/solver.hpp"
 
 #include "core/search/restricted_search.hpp"
 

@@ -1,7 +1,7 @@
-#include "core/search/isomorphism.hpp"
+#include "core/search/exact_searches.hpp"
 
 #include "core/graph/canonical.hpp"
-#include "core/search/refine_and_extend.hpp"
+#include "core/search/first_guesses.hpp"
 #include "core/search/rooted_views.hpp"
 
 namespace ged {

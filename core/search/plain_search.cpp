@@ -1,4 +1,4 @@
-#include "core/search/plain_search.hpp"
+#include "core/search/exact_searches.hpp"
 
 #include <numeric>
 

@@ -4,11 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "core/search/plain_search.hpp"
-#include "core/search/profile_matching.hpp"
-#include "core/search/refine_and_extend.hpp"
-#include "core/search/seed_and_extend.hpp"
-#include "core/search/small_search.hpp"
+#include "core/search/exact_searches.hpp"
+#include "core/search/first_guesses.hpp"
 
 namespace ged {
 namespace {

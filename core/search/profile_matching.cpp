@@ -1,4 +1,4 @@
-#include "core/search/profile_matching.hpp"
+#include "core/search/first_guesses.hpp"
 
 #include <array>
 #include <utility>

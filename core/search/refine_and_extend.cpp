@@ -1,4 +1,4 @@
-#include "core/search/refine_and_extend.hpp"
+#include "core/search/first_guesses.hpp"
 
 #include <bit>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "core/search/seed_and_extend.hpp"
+#include "core/search/first_guesses.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "core/search/small_search.hpp"
+#include "core/search/exact_searches.hpp"
 
 #include <bit>
 

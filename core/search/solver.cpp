@@ -1,8 +1,7 @@
 #include "core/search/solver.hpp"
 
 #include "core/bound/branch.hpp"
-#include "core/search/guided_search.hpp"
-#include "core/search/isomorphism.hpp"
+#include "core/search/exact_searches.hpp"
 
 namespace ged {
 namespace {

@@ -63,4 +63,8 @@ class Solver {
   Solution solution_;
 };
 
+// Replaces the solution's path if there is a cheaper one among the candidates. `effort` widens the search.
+void search_candidates(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, const Candidates& candidates,
+                       double effort, Solution& solution);
+
 }  // namespace ged

@@ -44,9 +44,4 @@ class SoftAssignment {
   std::unique_ptr<State> state_;
 };
 
-inline double soft_distance(const Graph& a, const Graph& b, const CostModel& costs, double alpha = kDefaultAlpha,
-                            double beta = kDefaultBeta) {
-  return SoftAssignment(a, b, CostVector(costs.given()), {alpha, beta}).value();
-}
-
 }  // namespace ged

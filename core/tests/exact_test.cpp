@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include "core/search/plain_search.hpp"
-#include "core/search/small_search.hpp"
+#include "core/search/exact_searches.hpp"
 #include "core/search/solver.hpp"
 #include "core/tests/support.hpp"
 

@@ -9,7 +9,7 @@
 #include "core/graph/canonical.hpp"
 #include "core/mata/greedy_top_k.hpp"
 #include "core/search/cascade.hpp"
-#include "core/search/plain_search.hpp"
+#include "core/search/exact_searches.hpp"
 #include "core/search/restricted_search.hpp"
 #include "core/tests/support.hpp"
 

@@ -48,6 +48,11 @@ double brute_force(const Graph& a, const Graph& b, const Costs& costs);
 
 bool refutes(Cascade& cascade, const Graph& row, double limit, int stages = kStages);
 
+inline double soft_distance(const Graph& a, const Graph& b, const CostModel& costs, double alpha = kDefaultAlpha,
+                            double beta = kDefaultBeta) {
+  return SoftAssignment(a, b, CostVector(costs.given()), {alpha, beta}).value();
+}
+
 // Weak prices and a narrow beam leave the work to branching, which the usual plans seldom need on small graphs.
 SearchPlan weak_plan(int beam_width);
 

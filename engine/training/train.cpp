@@ -1,6 +1,5 @@
-#include "engine/device_choice.hpp"
 #include "engine/job.hpp"
-#include "engine/torch_module.hpp"
+#include "engine/torch_interface.hpp"
 
 namespace ged::engine {
 namespace {

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/cost/costs_json.hpp"
-#include "engine/device_choice.hpp"
 #include "engine/job.hpp"
 #include "engine/training/costs/cost_learning.hpp"
 #include "model_store/model.hpp"

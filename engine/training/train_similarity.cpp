@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/cost/costs_json.hpp"
-#include "engine/device_choice.hpp"
 #include "engine/job.hpp"
 #include "engine/training/similarity/learning.hpp"
 #include "engine/training/similarity/ranking.hpp"

@@ -1,4 +1,4 @@
-#include "extension/distances/distance.hpp"
+#include "extension/distances/pair_call.hpp"
 
 #include "extension/distances/networks.hpp"
 #include "extension/distances/query.hpp"
@@ -6,21 +6,28 @@
 using namespace pg_ged;
 
 std::optional<DistanceArguments> pg_ged::read_arguments(Distance function, FunctionCallInfo fcinfo) {
-  const auto with = [&](Jsonb* costs, const ged::Measure& measure) {
-    return DistanceArguments{bytes_of(PG_GETARG_DATUM(0)), bytes_of(PG_GETARG_DATUM(1)), costs, measure};
+  const auto method = [&](bool has_model) {
+    return guarded([&, name = bytes_of(PG_GETARG_DATUM(4))] { return ged::method_named(name, has_model); });
   };
   switch (function) {
     case Distance::between_graphs:
-      return with(nullptr, {});
+      return graph_arguments(fcinfo, nullptr);
     case Distance::approx:
     case Distance::similarity:
-      return with(PG_GETARG_JSONB_P(2), approx_measure(fcinfo));
-    case Distance::guided:
-      return with(PG_GETARG_JSONB_P(5), guided_measure(fcinfo));
+      return graph_arguments(fcinfo, PG_GETARG_JSONB_P(2),
+                             {.method = method(false), .effort = PG_GETARG_FLOAT8(3)});
+    case Distance::guided: {
+      const auto* source = &network_named(bytes_of(PG_GETARG_DATUM(2))).candidates;
+      return graph_arguments(fcinfo, PG_GETARG_JSONB_P(5),
+                             {.method = method(true),
+                              .effort = PG_GETARG_FLOAT8(6),
+                              .candidates = source,
+                              .top_k = PG_GETARG_INT32(3)});
+    }
     case Distance::relative:
-      return with(PG_GETARG_JSONB_P(2), {.effort = PG_GETARG_FLOAT8(3), .relative = true});
+      return graph_arguments(fcinfo, PG_GETARG_JSONB_P(2), {.effort = PG_GETARG_FLOAT8(3), .relative = true});
     case Distance::exact:
-      return with(PG_GETARG_JSONB_P(2), {.method = ged::Method::exact});
+      return graph_arguments(fcinfo, PG_GETARG_JSONB_P(2), {.method = ged::Method::exact});
     default:
       const int row = function == Distance::from_query ? 0 : 1;
       const std::optional<GraphQuery> query = read_query(PG_GETARG_DATUM(1 - row));
@@ -34,12 +41,11 @@ namespace {
 Datum distance_of(Distance function, FunctionCallInfo fcinfo) {
   const std::optional<DistanceArguments> given = read_arguments(function, fcinfo);
   if (!given) PG_RETURN_NULL();
-  PG_RETURN_FLOAT8(
-      with_pair(fcinfo->flinfo, given->from, given->to, given->costs, given->measure, [&](const Pair& pair) {
-        const double distance = ged::value_between(pair.a, pair.b, pair.measure);
-        const int nodes = pair.a.graph().node_count() + pair.b.graph().node_count();
-        return function == Distance::similarity ? similarity_at(distance, nodes) : distance;
-      }));
+  PG_RETURN_FLOAT8(with_pair(fcinfo, *given, [&](const Pair& pair) {
+    const double distance = ged::value_between(pair.a, pair.b, pair.measure);
+    const int nodes = pair.a.graph().node_count() + pair.b.graph().node_count();
+    return function == Distance::similarity ? similarity_at(distance, nodes) : distance;
+  }));
 }
 
 Datum is_in_ball(FmgrInfo* call_site, std::string_view graph, const Ball& ball) {
@@ -71,18 +77,20 @@ SQL_FUNCTION(ged_similarity) { return distance_of(Distance::similarity, fcinfo);
 
 SQL_FUNCTION(ged_predict) {
   KeptNetwork& network = network_named(bytes_of(PG_GETARG_DATUM(2)));
-  PG_RETURN_FLOAT8(with_pair(fcinfo, nullptr, {}, [&](const Pair& pair) { return network.predict(pair); }));
+  PG_RETURN_FLOAT8(
+      with_pair(fcinfo, graph_arguments(fcinfo, nullptr), [&](const Pair& pair) { return network.predict(pair); }));
 }
 
 SQL_FUNCTION(ged_bounds) {
   TupleDesc columns = nullptr;
   get_call_result_type(fcinfo, nullptr, &columns);
-  std::array<Datum, 3> values = with_solution(fcinfo, [](const Pair& pair, const ged::Solution& solution) {
-    const bool is_exact = solution.is_proved();
-    const double upper = pair.costs.to_distance(solution.upper);
-    const double lower = is_exact ? upper : pair.costs.to_distance(solution.doubled_lower) / 2;
-    return std::array{Float8GetDatum(lower), Float8GetDatum(upper), BoolGetDatum(is_exact)};
-  });
+  std::array<Datum, 3> values =
+      with_solution(fcinfo, Distance::approx, [](const Pair& pair, const ged::Solution& solution) {
+        const bool is_exact = solution.is_proved();
+        const double upper = pair.costs.to_distance(solution.upper);
+        const double lower = is_exact ? upper : pair.costs.to_distance(solution.doubled_lower) / 2;
+        return std::array{Float8GetDatum(lower), Float8GetDatum(upper), BoolGetDatum(is_exact)};
+      });
   bool nulls[3] = {};
   return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values.data(), nulls));
 }

@@ -39,13 +39,4 @@ KeptNetwork& network_named(std::string_view name) {
   return kept_networks.front();
 }
 
-ged::Measure guided_measure(FunctionCallInfo fcinfo) {
-  const KeptNetwork& network = network_named(bytes_of(PG_GETARG_DATUM(2)));
-  const std::string_view method = bytes_of(PG_GETARG_DATUM(4));
-  return {.method = guarded([&] { return ged::method_named(method, true); }),
-          .effort = PG_GETARG_FLOAT8(6),
-          .candidates = &network.candidates,
-          .top_k = PG_GETARG_INT32(3)};
-}
-
 }  // namespace pg_ged

@@ -30,13 +30,4 @@ class KeptNetwork {
 // A session keeps its last few, by checksum, so a replaced model is never mistaken for the new one.
 KeptNetwork& network_named(std::string_view name);
 
-// Server side. From the arguments of ged_approx with a model, other than the costs.
-ged::Measure guided_measure(FunctionCallInfo fcinfo);
-
-// For functions with those arguments: calls use(pair, solution).
-template <class Use>
-auto with_guided_solution(FunctionCallInfo fcinfo, Use use) {
-  return with_solution(fcinfo, PG_GETARG_JSONB_P(5), guided_measure(fcinfo), use);
-}
-
 }  // namespace pg_ged

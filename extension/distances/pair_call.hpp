@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/error.hpp"
-#include "core/search/evaluator.hpp"
-#include "extension/distances/cached_costs.hpp"
+#include <cmath>
+
+#include "extension/distances/query_evaluator.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 
@@ -29,40 +29,40 @@ struct Pair {
   }
 };
 
-// Server side. Gives the measure its costs, and calls `use` on the C++ side.
+// The SQL functions whose value is that of an edit path, or follows from it.
+enum class Distance { between_graphs, from_query, to_graph, approx, guided, relative, exact, similarity };
+
+// Server side. Of that function, or of any other with the same arguments. Nothing if the value is NULL.
+std::optional<DistanceArguments> read_arguments(Distance function, FunctionCallInfo fcinfo);
+// Server side. For functions whose first two arguments are the graphs.
+inline DistanceArguments graph_arguments(FunctionCallInfo fcinfo, Jsonb* costs, const ged::Measure& measure = {}) {
+  return {bytes_of(PG_GETARG_DATUM(0)), bytes_of(PG_GETARG_DATUM(1)), costs, measure};
+}
+
+// Server side. Calls use(pair) on the C++ side.
 template <class Use>
-auto with_pair(FmgrInfo* call_site, std::string_view a, std::string_view b, Jsonb* costs, ged::Measure measure,
-               Use use) {
-  auto& kept = kept_at<PairArguments>(call_site);
+auto with_pair(FunctionCallInfo fcinfo, DistanceArguments given, Use use) {
+  auto& kept = kept_at<PairArguments>(fcinfo->flinfo);
   return guarded([&] {
-    measure.check_ranges();
-    measure.costs = &kept.costs.load(costs);
-    return use(Pair{kept.first.load(a), kept.second.load(b), *measure.costs, measure});
+    given.measure.check_ranges();
+    given.measure.costs = &kept.costs.load(given.costs);
+    return use(Pair{kept.first.load(given.from), kept.second.load(given.to), *given.measure.costs, given.measure});
   });
-}
-
-// For functions whose first two arguments are the graphs.
-template <class Use>
-auto with_pair(FunctionCallInfo fcinfo, Jsonb* costs, const ged::Measure& measure, Use use) {
-  return with_pair(fcinfo->flinfo, bytes_of(PG_GETARG_DATUM(0)), bytes_of(PG_GETARG_DATUM(1)), costs, measure, use);
-}
-
-// Server side. From the arguments of ged_approx, other than the costs.
-inline ged::Measure approx_measure(FunctionCallInfo fcinfo) {
-  const std::string_view method = bytes_of(PG_GETARG_DATUM(4));
-  return {.method = guarded([&] { return ged::method_named(method, false); }), .effort = PG_GETARG_FLOAT8(3)};
 }
 
 // Calls use(pair, solution).
 template <class Use>
-auto with_solution(FunctionCallInfo fcinfo, Jsonb* costs, const ged::Measure& measure, Use use) {
-  return with_pair(fcinfo, costs, measure, [&](const Pair& pair) { return use(pair, pair.solve()); });
+auto with_solution(FunctionCallInfo fcinfo, Distance like, Use use) {
+  return with_pair(fcinfo, *read_arguments(like, fcinfo),
+                   [&](const Pair& pair) { return use(pair, pair.solve()); });
 }
 
-// For functions with the arguments of ged_approx.
-template <class Use>
-auto with_solution(FunctionCallInfo fcinfo, Use use) {
-  return with_solution(fcinfo, PG_GETARG_JSONB_P(2), approx_measure(fcinfo), use);
+// ged_similarity of two graphs that have this many nodes together.
+inline double similarity_at(double distance, int nodes) { return nodes == 0 ? 1 : std::exp(-2 * distance / nodes); }
+// No greater distance gives this similarity. The margin covers the rounding of log and exp, which is coarse only
+// for the very smallest numbers.
+inline double greatest_distance_for(double similarity, int nodes) {
+  return similarity > 1e-300 ? (1e-9 - std::log(similarity)) * nodes / 2 : HUGE_VAL;
 }
 
 }  // namespace pg_ged

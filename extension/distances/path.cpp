@@ -2,7 +2,7 @@
 
 #include "core/cost/edit_path.hpp"
 #include "extension/distances/mapping_array.hpp"
-#include "extension/distances/networks.hpp"
+#include "extension/distances/pair_call.hpp"
 #include "extension/server/conversions.hpp"
 
 using namespace pg_ged;
@@ -42,7 +42,7 @@ std::span<const int> read_mapping(ArrayType* array) {
 template <class Use>
 auto with_mapping(FunctionCallInfo fcinfo, int costs_argument, Use use) {
   const std::span<const int> images = read_mapping(PG_GETARG_ARRAYTYPE_P(2));
-  return with_pair(fcinfo, PG_GETARG_JSONB_P(costs_argument), {}, [&](const Pair& pair) {
+  return with_pair(fcinfo, graph_arguments(fcinfo, PG_GETARG_JSONB_P(costs_argument)), [&](const Pair& pair) {
     const ged::Problem problem = pair.problem();
     const ged::Mapping mapping(images.begin(), images.end());
     ged::check_mapping(problem, mapping);
@@ -76,23 +76,24 @@ void add_path_rows(const RowSink& rows, const Pair& pair, const ged::Solution& s
 
 }  // namespace
 
-SQL_FUNCTION(ged_mapping) { return with_solution(fcinfo, mapping_datum); }
+SQL_FUNCTION(ged_mapping) { return with_solution(fcinfo, Distance::approx, mapping_datum); }
 
-SQL_FUNCTION(ged_mapping_with_model) { return with_guided_solution(fcinfo, mapping_datum); }
+SQL_FUNCTION(ged_mapping_with_model) { return with_solution(fcinfo, Distance::guided, mapping_datum); }
 
 SQL_FUNCTION(ged_soft_mapping) {
   const ged::Measure projection{.method = ged::Method::projection,
                                 .sharpness = {PG_GETARG_FLOAT8(3), PG_GETARG_FLOAT8(4)}};
-  return with_solution(fcinfo, PG_GETARG_JSONB_P(2), projection, mapping_datum);
+  return with_pair(fcinfo, graph_arguments(fcinfo, PG_GETARG_JSONB_P(2), projection),
+                   [](const Pair& pair) { return mapping_datum(pair, pair.solve()); });
 }
 
 SQL_FUNCTION(ged_path) {
-  with_solution(fcinfo, std::bind_front(add_path_rows, RowSink(fcinfo)));
+  with_solution(fcinfo, Distance::approx, std::bind_front(add_path_rows, RowSink(fcinfo)));
   PG_RETURN_VOID();
 }
 
 SQL_FUNCTION(ged_path_with_model) {
-  with_guided_solution(fcinfo, std::bind_front(add_path_rows, RowSink(fcinfo)));
+  with_solution(fcinfo, Distance::guided, std::bind_front(add_path_rows, RowSink(fcinfo)));
   PG_RETURN_VOID();
 }
 

@@ -72,7 +72,7 @@ Datum picture_datum(const std::string& picture) {
 }
 
 Datum picture_of_path(FunctionCallInfo fcinfo, std::string (*format)(const ged::Scene&)) {
-  return with_solution(fcinfo, [&](const Pair& pair, const ged::Solution& solution) {
+  return with_solution(fcinfo, Distance::approx, [&](const Pair& pair, const ged::Solution& solution) {
     const ged::Problem problem = pair.problem();
     const double distance = pair.costs.to_distance(solution.upper);
     return picture_datum(format(ged::scene_of(problem, solution.mapping, distance)));
@@ -102,7 +102,7 @@ SQL_FUNCTION(graph_grid_add) {
   const std::string_view graph = bytes_of(PG_GETARG_DATUM(1));
   const std::string_view caption = is_given(2) ? bytes_of(PG_GETARG_DATUM(2)) : "";
   if (is_given(3)) {
-    with_pair(fcinfo->flinfo, bytes_of(PG_GETARG_DATUM(3)), graph, nullptr, {}, [&](const Pair& pair) {
+    with_pair(fcinfo, {bytes_of(PG_GETARG_DATUM(3)), graph, nullptr, {}}, [&](const Pair& pair) {
       ged::Scene scene = ged::scene_of(pair.problem(), pair.solve().mapping, 0);
       ged::mark_losses(scene);
       sheet->add(panel_of_second(scene), caption);

@@ -1,5 +1,5 @@
 #include "core/cost/costs_json.hpp"
-#include "extension/distances/cached_costs.hpp"
+#include "extension/readers/costs_input.hpp"
 #include "extension/server/datum.hpp"
 #include "extension/server/fence.hpp"
 

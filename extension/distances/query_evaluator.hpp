@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/search/evaluator.hpp"
-#include "extension/distances/cached_costs.hpp"
+#include "extension/readers/costs_input.hpp"
 
 namespace pg_ged {
 

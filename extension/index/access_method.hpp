@@ -11,6 +11,13 @@ inline constexpr StrategyNumber kQueryStrategy = 3;     // graph <-> ged_query
 inline constexpr StrategyNumber kSubgraphStrategy = 4;  // graph @> graph
 inline constexpr StrategyNumber kPatternStrategy = 5;   // graph @> ged_pattern
 
+// What the planner is told, in units of cpu_operator_cost, like the functions' own costs.
+inline constexpr double kSignatureCost = 0.25;
+inline constexpr double kMatchingCost = 20;
+inline constexpr double kFetchCost = 80;
+inline constexpr double kScreeningCost = 200;
+inline constexpr double kDistanceCost = 10000;
+
 constexpr bool is_ordering(int strategy) { return strategy == kDistanceStrategy || strategy == kQueryStrategy; }
 
 IndexBuildResult* build_index(Relation heap, Relation index, IndexInfo* info);

@@ -39,11 +39,10 @@ void NearestScan::start(size_t mark_bytes) {
   pages_.clear();
   least_marks_.clear();
   reader_.for_each_page([&](PageRef page) {
-    if (page.use == kNulls) return;
-    ++verification_.stats().pages;
+    ++stats_.pages;
     Mark& mark = of_class[page.use];
     if (mark == 0)
-      mark = keys_.may_hold(page.use) ? mark_of(band_of(cascade().bound_for(class_of(page.use))), 1, 0) : kNever;
+      mark = keys_.may_hold(page.use) ? mark_of(band_of(keys_.least_distance(page.use)), 1, 0) : kNever;
     if (mark == kNever) return;
     pages_.push_back({page, kUnread, 0});
     least_marks_.push_back(mark);
@@ -62,10 +61,10 @@ void NearestScan::start(size_t mark_bytes) {
 }
 
 inline NearestScan::Mark NearestScan::first_mark(const Slot& slot) const {
-  const int estimate = cascade().estimate_for(slot.signature, slot.sketch);
-  const uint32_t band = std::max(band_, band_of(cascade().bound_for(slot.signature)));
-  const bool takes_part = slot.is_used() && (!keys_.has_conditions() || keys_.may_hold(slot));
-  return takes_part ? mark_of(band, std::min(1 + estimate, kLastRank), 0) : kNever;
+  if (!slot.is_used() || !keys_.may_hold(slot)) return kNever;
+  if (!keys_.is_ordered()) return mark_of(0, 1, 0);
+  const uint32_t band = std::max(band_, band_of(keys_.ordering().bound_for(slot.signature)));
+  return mark_of(band, std::min(1 + keys_.ordering().estimate_for(slot.signature, slot.sketch), kLastRank), 0);
 }
 
 std::span<NearestScan::Mark> NearestScan::marks_of(const PageState& page) {
@@ -88,9 +87,9 @@ NearestScan::Mark NearestScan::mark_page(PageState& page, const Slot* upcoming) 
       rows += static_cast<int>(slots[i].is_used());
     }
   });
-  verification_.stats().rows_read += rows;
+  stats_.rows_read += rows;
   if (page.marks != kUnread) return least;
-  ++verification_.stats().pages_read;
+  ++stats_.pages_read;
   page.marks = marks_.size() + page.mark_count <= most_marks_ ? ged::count_of(marks_) : kUnmarked;
   if (page.marks != kUnmarked)
     marks_.insert(marks_.end(), unsaved_marks_.begin(), unsaved_marks_.begin() + page.mark_count);
@@ -115,6 +114,8 @@ bool NearestScan::start_band() {
     if (pages_[number].marks != kUnread) due_.push_back(due_entry_of(number));
     return pages_[number].marks != kUnread;
   });
+  // They are taken from the back, and a disk reads best forwards.
+  std::ranges::reverse(unread_);
   std::ranges::make_heap(due_, std::greater());
   return true;
 }
@@ -233,9 +234,10 @@ std::optional<Neighbour> NearestScan::take_in(const Verification::Result& result
   return std::nullopt;
 }
 
+// Without a query graph every distance is NULL, which comes after any cutoff.
 std::optional<Neighbour> NearestScan::next(double cutoff) {
   const Verification::Source source = [this](Verification::Given& given) { return next_candidate(given); };
-  while (start_of(band_) <= cutoff) {
+  while (keys_.is_ordered() ? start_of(band_) <= cutoff : cutoff == HUGE_VAL) {
     if (const std::optional<Verification::Result> result = verification_.next(source)) {
       if (const std::optional<Neighbour> found = take_in(*result)) return found;
     } else if (!waiting_.empty()) {

@@ -7,10 +7,10 @@ namespace pg_ged {
 
 struct Neighbour {
   ItemPointerData row;
-  double distance;
+  double distance;  // infinity for a NULL graph
 };
 
-// C++ side. The graphs that meet the conditions, by rising <->.
+// C++ side. The graphs that meet the conditions, by rising <->. Without an ordering, all lie at distance 0.
 //
 // The scan climbs through narrow bands of distance. In each it finds the rows that lie there, and proves all others
 // to be farther. Each slot has a mark with the band of its lower bound so far, so work is not repeated. Marks are
@@ -23,8 +23,8 @@ struct Neighbour {
 // with.
 class NearestScan {
  public:
-  NearestScan(IndexReader& reader, const ScanKeys& keys, Verification& verification)
-      : reader_(reader), keys_(keys), verification_(verification) {}
+  NearestScan(IndexReader& reader, const ScanKeys& keys, Verification& verification, SearchStats& stats)
+      : reader_(reader), keys_(keys), verification_(verification), stats_(stats) {}
 
   void start(size_t mark_bytes);
   // May end early, once all that are left are beyond the cutoff.
@@ -52,7 +52,6 @@ class NearestScan {
   static constexpr int32_t kUnread = -1;
   static constexpr int32_t kUnmarked = -2;
 
-  const ged::Cascade& cascade() const { return keys_.ordering(); }
   Mark first_mark(const Slot& slot) const;
   std::span<Mark> marks_of(const PageState& page);
   Mark mark_page(PageState& page, const Slot* upcoming = nullptr);
@@ -69,6 +68,7 @@ class NearestScan {
   IndexReader& reader_;
   const ScanKeys& keys_;
   Verification& verification_;
+  SearchStats& stats_;
 
   std::vector<PageState> pages_;
   std::vector<Mark> least_marks_;  // of each page, among the rows that are still to come

@@ -1,7 +1,6 @@
 #include <tuple>
 
 #include "extension/index/access_method.hpp"
-#include "extension/index/costs.hpp"
 #include "extension/index/selectivity.hpp"
 #include "extension/server/fence.hpp"
 
@@ -112,8 +111,11 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
   const Cost filtering = *pages * page_cost + index->tuples * per_row * cpu_operator_cost;
   const double matches = *selectivity * index->rel->tuples;
   const double per_match = order_keys > 0 ? kDistanceCost : seeks_patterns ? kMatchingCost : kScreeningCost / 2;
-  *startup_cost = order_keys > 0 ? filtering : 0;
   *total_cost = filtering + matches * per_match * cpu_operator_cost;
+  // A window without keys, as in count(*) OVER (), reads every row before it returns one.
+  *startup_cost = order_keys == 0                                               ? 0
+                  : root->parse->hasWindowFuncs && root->window_pathkeys == NIL ? *total_cost
+                                                                                : filtering;
 }
 
 }  // namespace pg_ged

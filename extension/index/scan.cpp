@@ -1,14 +1,12 @@
 #include "extension/index/access_method.hpp"
 #include "extension/index/nearest_scan.hpp"
-#include "extension/index/range_scan.hpp"
-#include "extension/index/visibility.hpp"
 
 // Every row is verified here, so the executor rechecks neither conditions nor order.
 namespace pg_ged {
 namespace {
 
 struct Scan {
-  enum class Phase { unstarted, nearest, unordered, finished };
+  enum class Phase { unstarted, running, finished };
 
   explicit Scan(Relation index) : reader(index) {}
 
@@ -20,8 +18,7 @@ struct Scan {
   IndexReader reader;
   ScanKeys keys;
   Verification verification{keys, stats};
-  NearestScan nearest{reader, keys, verification};
-  RangeScan unordered{reader, keys, verification};
+  NearestScan nearest{reader, keys, verification, stats};
 };
 
 Scan& state_of(IndexScanDesc scan) { return *static_cast<Scan*>(scan->opaque); }
@@ -54,15 +51,11 @@ Scan::Phase load_keys(IndexScanDesc scan) {
   }
   // From a NULL query every distance is NULL, and any order is right.
   const std::optional<GraphQuery> query = scan->numberOfOrderBys == 0 ? std::nullopt : query_of(*scan->orderByData);
-  if (!query) {
-    guarded([&] { state.unordered.start(RangeScan::Rows::all); });
-    return Scan::Phase::unordered;
-  }
   guarded([&] {
-    state.keys.order_by(*query);
+    if (query) state.keys.order_by(*query);
     state.nearest.start(get_hash_memory_limit());
   });
-  return Scan::Phase::nearest;
+  return Scan::Phase::running;
 }
 
 void start(IndexScanDesc scan) {
@@ -79,39 +72,6 @@ void start(IndexScanDesc scan) {
   state.phase = load_keys(scan);
   MemoryContextSwitchTo(outer);
   MemoryContextReset(state.key_memory);
-}
-
-// C++ side. The distance is NULL once the graphs have run out.
-bool advance(Scan& state, ItemPointerData& row, std::optional<double>& distance) {
-  const double cutoff = state.verification.top_k() == nullptr ? HUGE_VAL : state.verification.top_k()->cutoff;
-  if (state.phase == Scan::Phase::nearest) {
-    if (const std::optional<Neighbour> found = state.nearest.next(cutoff)) {
-      row = found->row;
-      distance = found->distance;
-      return true;
-    }
-    state.phase = Scan::Phase::unordered;
-    if (cutoff == HUGE_VAL) state.unordered.start(RangeScan::Rows::nulls);
-  }
-  // NULL comes after any cutoff.
-  if (cutoff < HUGE_VAL) return false;
-  const std::optional<ItemPointerData> found =
-      state.phase == Scan::Phase::unordered ? state.unordered.next() : std::nullopt;
-  if (found) row = *found;
-  return found.has_value();
-}
-
-// After each row, since a cursor goes on in later statements.
-void report(Scan& state, bool is_new_scan, bool has_row, std::optional<double> distance) {
-  SearchStats stats = std::exchange(state.stats, {});
-  stats.returned = static_cast<int>(has_row);
-  stats.has_patterns = state.keys.has_patterns();
-  stats.tells_of_hidden_rows = !state.may_read_all;
-  add_to_statement(stats, is_new_scan);
-  if (TopKLink* top_k = state.verification.top_k()) {
-    top_k->stats.add(stats);
-    top_k->distance = distance;
-  }
 }
 
 }  // namespace
@@ -141,18 +101,30 @@ bool next_row(IndexScanDesc scan, ScanDirection /*direction*/) {
   Scan& state = state_of(scan);
   const bool is_new_scan = state.phase == Scan::Phase::unstarted;
   if (is_new_scan) start(scan);
-  std::optional<double> distance;
-  const bool has_row = guarded([&] { return advance(state, scan->xs_heaptid, distance); });
-  report(state, is_new_scan, has_row, distance);
-  if (!has_row) {
+  TopKLink unlinked;
+  TopKLink& top_k = state.verification.top_k() != nullptr ? *state.verification.top_k() : unlinked;
+  std::optional<Neighbour> found;
+  if (state.phase == Scan::Phase::running) found = guarded([&] { return state.nearest.next(top_k.cutoff); });
+  const bool has_distance = found && state.keys.is_ordered() && found->distance < HUGE_VAL;
+  top_k.distance = has_distance ? std::optional(found->distance) : std::nullopt;
+
+  // For each row, since a cursor goes on in later statements.
+  SearchStats stats = std::exchange(state.stats, {});
+  stats.returned = static_cast<int>(found.has_value());
+  stats.has_patterns = state.keys.has_patterns();
+  stats.tells_of_hidden_rows = !state.may_read_all;
+  add_to_statement(stats, is_new_scan);
+  top_k.stats.add(stats);
+  if (!found) {
     state.phase = Scan::Phase::finished;
     state.verification.stop();
     return false;
   }
+  scan->xs_heaptid = found->row;
   scan->xs_recheck = scan->xs_recheckorderby = false;
   if (scan->numberOfOrderBys > 0) {
-    *scan->xs_orderbyvals = Float8GetDatum(distance.value_or(0));
-    *scan->xs_orderbynulls = !distance;
+    *scan->xs_orderbyvals = Float8GetDatum(found->distance);
+    *scan->xs_orderbynulls = !has_distance;
   }
   return true;
 }

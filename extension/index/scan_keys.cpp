@@ -1,7 +1,6 @@
 #include "extension/index/scan_keys.hpp"
 
 #include <bit>
-#include <cmath>
 
 #include "core/graph/bytes.hpp"
 
@@ -70,8 +69,7 @@ void ScanKeys::restore(std::string_view serialized) {
 }
 
 bool ScanKeys::may_hold(PageUse use) const {
-  if (!has_conditions()) return true;
-  if (use == kNulls) return false;
+  if (use == kNulls) return balls_.used().empty() && patterns_.used().empty();
   const ged::GraphClass graphs = class_of(use);
   const auto may_be_in = [&](const auto& pattern) { return pattern->screen.passes(graphs); };
   const auto is_too_far = [&](const auto& ball) {
@@ -103,6 +101,7 @@ Finding ScanKeys::search(std::string_view graph, ged::Screening screening) {
 }
 
 Finding ScanKeys::verify(const Candidate& candidate, std::string_view graph) {
+  if (graph.empty()) return {Outcome::matches, {least_distance(kNulls), ged::kSolved}};
   ged::Screening screening = candidate.screening;
   if (candidate.step == Candidate::Step::search) return search(graph, screening);
   if (screening.stage == ged::kTreeBound) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "core/containment/matcher.hpp"
 #include "core/containment/pattern_screen.hpp"
 #include "extension/distances/query.hpp"
@@ -21,10 +23,13 @@ class ScanKeys {
   std::string serialized() const;
   void restore(std::string_view serialized);
 
-  bool has_conditions() const { return !balls_.used().empty() || !patterns_.used().empty(); }
   bool has_patterns() const { return !patterns_.used().empty(); }
+  bool is_ordered() const { return is_ordered_; }
   const ged::Cascade& ordering() const { return ordering_.cascade(); }
 
+  double least_distance(PageUse use) const {
+    return !is_ordered_ ? 0 : use == kNulls ? HUGE_VAL : ordering().bound_for(class_of(use));
+  }
   bool may_hold(PageUse use) const;
   bool may_hold(const Slot& slot) const {
     for (const auto& pattern : patterns_.used()) {

@@ -37,6 +37,8 @@ struct SearchStats {
   }
 };
 
+// Server side. If not, the counts would tell of rows that the user may not know of.
+bool may_read_all_rows(Relation index);
 // For ged_last_search(). `is_new_scan` starts the counts afresh if this is the statement's first scan.
 void add_to_statement(const SearchStats& stats, bool is_new_scan);
 

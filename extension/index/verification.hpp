@@ -29,7 +29,6 @@ class Verification {
   void start(IndexScanDesc scan);
   void stop() { queue_.reset(); }
 
-  SearchStats& stats() const { return stats_; }
   TopKLink* top_k() const { return filter_.top_k(); }
 
   // Nothing once all that the source has given is verified. A result lasts until the next call.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "extension/distances/distance.hpp"
+#include "extension/distances/pair_call.hpp"
 
 // Server side. Our distance functions and operators, as they stand in a query's expressions.
 namespace pg_ged {
@@ -23,5 +23,11 @@ Expr* ordering_from(PlannerInfo* root, const Call& call, int row);
 // If the expression is the value of an edit path, a condition that holds wherever that is at most `limit`, and that
 // an index can answer. Otherwise null.
 Expr* screening_condition(PlannerInfo* root, Node* expression, Node* limit);
+
+// The planner hooks that give the natural forms of a query their best plans. No answer depends on them. They need
+// no preloading: planning any call of a distance loads this library, through its support function, before they are
+// due.
+void install_screening_hook();
+void install_top_k_hook();
 
 }  // namespace pg_ged

@@ -1,21 +1,13 @@
-#include "extension/plans/ordered_scans.hpp"
+// Inputs for the top-k node that the planner does not find by itself.
 
 #include "extension/index/access_method.hpp"
-#include "extension/index/costs.hpp"
-#include "extension/plans/distance_call.hpp"
-#include "extension/server/lists.hpp"
+#include "extension/plans/top_k.hpp"
 
 namespace pg_ged {
 namespace {
 
 // The share of a table that a search without a filter has to look at.
 constexpr double kRowsExamined = 0.025;
-
-PathTarget* target_of(PlannerInfo* root, List* columns) {
-  PathTarget* target = create_empty_pathtarget();
-  target->exprs = columns;
-  return set_pathtarget_cost_width(root, target);
-}
 
 // The most conditions that the planner finds for this index, given the rows of `outer`.
 List* index_conditions(PlannerInfo* root, IndexOptInfo* index, Relids outer) {
@@ -37,7 +29,7 @@ Path* ordered_index_scan(PlannerInfo* root, RelOptInfo* table, Expr* ordering, R
   for (IndexOptInfo* index : items_of<IndexOptInfo>(table->indexlist)) {
     if (!is_ged_index(index) || (index->indpred != NIL && !index->predOK) ||
         !match_index_to_operand(get_leftop(ordering), 0, index) ||
-        !op_in_opfamily(as<OpExpr>(ordering)->opno, *index->opfamily))
+        get_op_opfamily_sortfamily(as<OpExpr>(ordering)->opno, *index->opfamily) == InvalidOid)
       continue;
     IndexPath* scan =
         create_index_path(root, index, index_conditions(root, index, outer), list_of(ordering), lappend_int(NIL, 0),
@@ -54,90 +46,79 @@ Path* ordered_index_scan(PlannerInfo* root, RelOptInfo* table, Expr* ordering, R
   return nullptr;
 }
 
+}  // namespace
+
+PathTarget* TopKInput::target() const {
+  PathTarget* target = create_empty_pathtarget();
+  target->exprs = columns;
+  return set_pathtarget_cost_width(root, target);
+}
+
 // Without an ordering, or an index for it, a partition is scanned in the cheapest way.
-Path* scan_table(PlannerInfo* root, RelOptInfo* table, List* columns, Expr* ordering, Relids outer,
-                 double kept_rows) {
+Path* TopKInput::scan_table(RelOptInfo* table, Expr* ordering, Relids outer, double* scanned) const {
   check_stack_depth();
   const RangeTblEntry* entry = root->simple_rte_array[table->relid];
   if (table->fdwroutine != nullptr || entry->tablesample != nullptr || table->lateral_relids != nullptr)
     return nullptr;
   if (!entry->inh) {
-    Path* scan = ordering == nullptr ? nullptr : ordered_index_scan(root, table, ordering, outer);
-    if (scan != nullptr && kept_rows > 0) cut_off(scan, kept_rows);
-    if (scan == nullptr && IS_OTHER_REL(table) && outer == nullptr) scan = table->cheapest_total_path;
-    return scan == nullptr ? nullptr : with_columns(root, scan, columns);
+    if (Path* scan = ordering == nullptr ? nullptr : ordered_index_scan(root, table, ordering, outer)) {
+      cut_off(scan, kept_rows);
+      scan->pathtarget = target();
+      return scan;
+    }
+    *scanned += table->rows;
+    if (!IS_OTHER_REL(table) || outer != nullptr) return nullptr;
+    return &create_projection_path(root, table, table->cheapest_total_path, target())->path;
   }
   List* parts = NIL;
-  for (AppendRelInfo* link : items_of<AppendRelInfo>(root->append_rel_list)) {
+  for (AppendRelInfo* link : items_of<AppendRelInfo>(kept_rows > 0 ? root->append_rel_list : NIL)) {
     RelOptInfo* child = link->parent_relid == table->relid ? root->simple_rel_array[link->child_relid] : nullptr;
     if (child == nullptr || IS_DUMMY_REL(child)) continue;
-    const auto translated = [&](void* expression) {
-      return adjust_appendrel_attrs(root, as(expression), 1, &link);
-    };
-    Path* part = scan_table(root, child, as<List>(translated(columns)), as<Expr>(translated(ordering)), outer,
-                            kept_rows * child->rows / std::max(table->rows, child->rows));
-    if (part == nullptr) return nullptr;
-    parts = lappend(parts, part);
+    const auto translated = [&](void* tree) { return adjust_appendrel_attrs(root, as(tree), 1, &link); };
+    const TopKInput share{root, as<List>(translated(columns)),
+                          kept_rows * child->rows / std::max(table->rows, child->rows)};
+    parts = lappend(parts, share.scan_table(child, as<Expr>(translated(ordering)), outer, scanned));
   }
+  if (parts == NIL || list_member_ptr(parts, nullptr)) return nullptr;
   Path* append = &create_append_path(root, table, parts, NIL, NIL, outer, 0, false, -1)->path;
-  append->pathtarget = target_of(root, columns);
+  append->pathtarget = target();
   append->pathkeys = NIL;
   return append;
 }
 
-// Only inner joins can take their tables in any order.
-bool is_freely_joined(PlannerInfo* root) {
-  return root->join_info_list == NIL && root->placeholder_list == NIL && !root->hasPseudoConstantQuals;
-}
+Path* TopKInput::scan_by_distance(RelOptInfo* joined, const Call& distance, int row, double* scanned) const {
+  int number = 0;
+  if (!bms_get_singleton_member(pull_varnos(root, distance[row]), &number)) return nullptr;
+  RelOptInfo* table = root->simple_rel_array[number];
+  // An index returns NULL last.
+  Expr* ordering =
+      linitial_node(PathKey, root->sort_pathkeys)->pk_nulls_first ? nullptr : ordering_from(root, distance, row);
+  if (ordering != nullptr && bms_is_member(number, pull_varnos(root, get_rightop(ordering)))) ordering = nullptr;
+  if (table == joined) return scan_table(table, ordering, nullptr, scanned);
 
-}  // namespace
-
-Path* scan_by_distance(PlannerInfo* root, RelOptInfo* joined, List* columns, Node* distance, int row,
-                       double kept_rows) {
-  const Call call(distance);
-  int position = 0;
-  if (!bms_get_singleton_member(pull_varnos(root, call[row]), &position) ||
-      root->simple_rel_array[position] == nullptr)
+  // Only inner joins can take their tables in any order.
+  if (table == nullptr || kept_rows == 0 || root->join_info_list != NIL || root->placeholder_list != NIL ||
+      root->hasPseudoConstantQuals)
     return nullptr;
-  Expr* ordering = ordering_from(root, call, row);
-  if (ordering == nullptr || bms_is_member(position, pull_varnos(root, get_rightop(ordering)))) return nullptr;
-  RelOptInfo* table = root->simple_rel_array[position];
-  if (table == joined) {
-    const bool needs_cutoff = root->simple_rte_array[position]->inh;
-    return needs_cutoff && kept_rows == 0 ? nullptr
-                                          : scan_table(root, table, columns, ordering, nullptr, kept_rows);
-  }
-
-  if (kept_rows == 0 || !is_freely_joined(root)) return nullptr;
   Relids outer = bms_difference(joined->relids, table->relids);
-  RelOptInfo* others =
-      bms_get_singleton_member(outer, &position) ? find_base_rel(root, position) : find_join_rel(root, outer);
-  if (others == nullptr || others->cheapest_total_path->param_info != nullptr) return nullptr;
+  const RelOptInfo* others =
+      bms_get_singleton_member(outer, &number) ? find_base_rel(root, number) : find_join_rel(root, outer);
+  Path* of_others = others == nullptr ? nullptr : others->cheapest_total_path;
+  if (of_others == nullptr || of_others->param_info != nullptr) return nullptr;
   // The scan takes over all the conditions of the join.
-  Path* inner = scan_table(root, table, table->reltarget->exprs, ordering, outer, kept_rows);
+  Path* inner = TopKInput{root, table->reltarget->exprs, kept_rows}.scan_table(table, ordering, outer, scanned);
   if (inner == nullptr) return nullptr;
   JoinCostWorkspace costs{};
   JoinPathExtraData extra{};
-  initial_cost_nestloop(root, &costs, JOIN_INNER, others->cheapest_total_path, inner, &extra);
-  Path* loop = with_columns(root,
-                            as<Path>(create_nestloop_path(root, joined, JOIN_INNER, &costs, &extra,
-                                                          others->cheapest_total_path, inner, NIL, NIL, nullptr)),
-                            columns);
-  loop->rows = std::min(loop->rows, others->rows * inner->rows);
-  return loop;
-}
-
-Path* scan_partitions(PlannerInfo* root, RelOptInfo* table, List* columns) {
-  return IS_SIMPLE_REL(table) && IS_PARTITIONED_REL(table) ? scan_table(root, table, columns, nullptr, nullptr, 0)
-                                                           : nullptr;
-}
-
-Path* with_columns(PlannerInfo* root, Path* path, List* columns) {
-  return &create_projection_path(root, path->parent, path, target_of(root, columns))->path;
+  RelOptInfo* cut = as<RelOptInfo>(memcpy(makeNode(RelOptInfo), joined, sizeof(RelOptInfo)));
+  cut->reltarget = target();
+  cut->rows = clamp_row_est(of_others->rows * inner->rows);
+  initial_cost_nestloop(root, &costs, JOIN_INNER, of_others, inner, &extra);
+  return as<Path>(create_nestloop_path(root, cut, JOIN_INNER, &costs, &extra, of_others, inner, NIL, NIL, nullptr));
 }
 
 void cut_off(Path* path, double rows) {
-  if (rows >= path->rows) return;
+  if (rows == 0 || rows >= path->rows) return;
   path->total_cost = path->startup_cost + (path->total_cost - path->startup_cost) * rows / path->rows;
   path->rows = rows;
 }

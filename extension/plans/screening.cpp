@@ -2,7 +2,6 @@
 
 #include "extension/index/access_method.hpp"
 #include "extension/plans/distance_call.hpp"
-#include "extension/plans/hooks.hpp"
 #include "extension/server/lists.hpp"
 
 namespace pg_ged {

@@ -1,24 +1,15 @@
-#include "extension/plans/top_k_node.hpp"
-
 #include <queue>
 
 #include "extension/index/access_method.hpp"
 #include "extension/index/top_k_link.hpp"
 #include "extension/index/worker_team.hpp"
-#include "extension/plans/distance_call.hpp"
-#include "extension/server/fence.hpp"
-#include "extension/server/lists.hpp"
+#include "extension/plans/top_k.hpp"
 
 namespace pg_ged {
 namespace {
 
-constexpr const char* kNodeName = "Nearest Graphs";
 // With more rows than this a cutoff saves little, and its heap would be outside work_mem.
 constexpr int64 kMostKeptRows = 100'000;
-
-// The places in custom_private, and in custom_exprs.
-enum Setting { kFunction, kKeepsTies, kIsInputOrdered, kHasRowSecurity };
-enum Expression { kCount, kOffset, kFirstArgument };
 
 // What has destructors.
 struct Ranking {
@@ -39,7 +30,7 @@ struct TopKState {
   int64 kept_rows;  // 0 for all; -1 until the scan has started
 
   CustomScan* plan() const { return as<CustomScan>(scan.ss.ps.plan); }
-  int setting(Setting which) const { return list_nth_int(plan()->custom_private, which); }
+  int setting(TopKSetting which) const { return list_nth_int(plan()->custom_private, which); }
   Distance function() const { return static_cast<Distance>(setting(kFunction)); }
   Datum evaluate(int expression, bool* is_null) const {
     return ExecEvalExpr(list_nth_node(ExprState, expressions, expression), scan.ss.ps.ps_ExprContext, is_null);
@@ -205,7 +196,7 @@ void explain_top_k(CustomScanState* node, List* /*ancestors*/, ExplainState* out
 Node* make_top_k_state(CustomScan* /*plan*/) {
   static const CustomExecMethods methods = [] {
     CustomExecMethods filled{};
-    filled.CustomName = kNodeName;
+    filled.CustomName = kTopKMethods.CustomName;
     filled.BeginCustomScan = begin_top_k;
     filled.ExecCustomScan = next_top_k_row;
     filled.ReScanCustomScan = restart_top_k;
@@ -219,46 +210,8 @@ Node* make_top_k_state(CustomScan* /*plan*/) {
   return as(state);
 }
 
-constexpr CustomScanMethods kScanMethods{kNodeName, make_top_k_state};
-
-// A path's private list is the settings, the distance and the expressions.
-Plan* make_top_k_plan(PlannerInfo* /*root*/, RelOptInfo* /*relation*/, CustomPath* path, List* columns,
-                      List* /*conditions*/, List* inputs) {
-  CustomScan* plan = makeNode(CustomScan);
-  plan->methods = &kScanMethods;
-  plan->scan.plan.targetlist = columns;
-  outerPlan(plan) = as<Plan>(linitial(inputs));
-  List* scanned = as<List>(copyObjectImpl(outerPlan(plan)->targetlist));
-  const auto place = static_cast<AttrNumber>(list_length(scanned) + 1);
-  plan->custom_scan_tlist =
-      lappend(scanned, makeTargetEntry(as<Expr>(lsecond(path->custom_private)), place, nullptr, false));
-  plan->custom_private = as<List>(linitial(path->custom_private));
-  plan->custom_exprs = as<List>(lthird(path->custom_private));
-  return &plan->scan.plan;
-}
-
-constexpr CustomPathMethods kPathMethods{kNodeName, make_top_k_plan, nullptr};
-
 }  // namespace
 
-CustomPath* make_top_k_path(const TopK& top_k, Path* input) {
-  const Call call(top_k.distance);
-  List* settings = NIL;
-  for (const int setting : {static_cast<int>(*call.distance()), int{top_k.keeps_ties}, int{top_k.is_input_ordered},
-                            int{top_k.has_row_security}})
-    settings = lappend_int(settings, setting);
-  const auto or_null = [](Node* count) {
-    return count != nullptr ? count : as(makeNullConst(INT8OID, -1, InvalidOid));
-  };
-  CustomPath* path = makeNode(CustomPath);
-  path->path.pathtype = T_CustomScan;
-  path->methods = &kPathMethods;
-  path->custom_paths = list_of(input);
-  path->custom_private = list_of(settings, top_k.distance,
-                                 list_concat(list_of(or_null(top_k.count), or_null(top_k.offset)), call.arguments));
-  return path;
-}
-
-void register_top_k_node() { RegisterCustomScanMethods(&kScanMethods); }
+const CustomScanMethods kTopKMethods{"Nearest Graphs", make_top_k_state};
 
 }  // namespace pg_ged

@@ -169,12 +169,6 @@ inline void mark_disabled([[maybe_unused]] IndexPath* path) {
 #endif
 }
 
-inline void inherit_disabled([[maybe_unused]] Path* path, [[maybe_unused]] const Path* input) {
-#if PG_VERSION_NUM >= 180000
-  path->disabled_nodes = input->disabled_nodes;
-#endif
-}
-
 inline void count_search(IndexScanDesc scan) {
   pgstat_count_index_scan(scan->indexRelation);
 #if PG_VERSION_NUM >= 180000

@@ -4,7 +4,7 @@
 #include "core/mata/network.hpp"
 #include "core/tests/random_model.hpp"
 #include "engine/graph_batches.hpp"
-#include "engine/torch_module.hpp"
+#include "engine/torch_interface.hpp"
 #include "engine/training/network/graph_sample.hpp"
 
 // Tests pg_ged_torch.so as the engine loads it, on the GPU too where there is one.

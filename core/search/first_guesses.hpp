@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/search/progress.hpp"
+
+// Quick ways to a first mapping. The rows are no more than the columns.
+namespace ged {
+
+// Maps nodes whose surroundings look alike furthest out, then grows along edges from them, best likeness
+// first. It takes near-linear time and recovers most of the mapping between large graphs that are close.
+Mapping seed_and_extend(const Graph& rows, const Graph& columns);
+
+// Whether a graph is like a mesh, a road map or a regular graph, and unlike a molecule: sparse, rich in cycles, and
+// with labels and degrees that say little about where a node is.
+bool is_mesh_like(const Graph& graph);
+
+// Fixes a pair of nodes, refines colours outwards from the fixed pairs, and fixes each pair that is alone in its
+// colour. Colours spread no further than is needed, so an edit misleads only near itself. It tries many first
+// pairs, within a budget that depends only on the graphs, and offers the mappings that show them to be close.
+void refine_and_extend(Progress& progress);
+
+// A first mapping for dense graphs, where a few edits change every node's surroundings but not by much.
+// Nodes are paired by the degrees of their neighbours, and then again by the neighbours they have in common
+// under that pairing, which lets the right pairs spread.
+Mapping match_by_profiles(const Problem& problem);
+
+// Looks at nodes alone, which tells much where they have coordinates.
+Mapping match_by_node_gains(const Problem& problem);
+
+}  // namespace ged
