@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pg_ged VERSION 0.3.0 LANGUAGES CXX)
+project(pg_ged VERSION 0.4.0 LANGUAGES CXX)
 
 option(PG_GED_EXTENSION "Build the PostgreSQL extension and the engine, not only the core" ON)
 option(PG_GED_PGXS "Leave pg_ged.so and the installing of SQL scripts to Makefile.pgxs" OFF)

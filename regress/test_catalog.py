@@ -4,6 +4,7 @@ import pytest
 
 from scripts.session import Session
 
+RELEASES = ["0.1.0", "0.2.0", "0.3.0"]
 MEMBERS = """WITH member AS (
     SELECT classid, objid FROM pg_depend
     WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'pg_ged'))"""
@@ -43,7 +44,7 @@ def catalog(db):
     return {what: sorted(map(repr, db.rows(f"{MEMBERS} {query}"))) for what, query in DESCRIPTIONS.items()}
 
 
-@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+@pytest.mark.parametrize("release", RELEASES)
 def test_an_updated_catalog_equals_a_new_one(cluster, db, release):
     db.rows(f'CREATE DATABASE "{release}"')
     old = Session(cluster, release)
@@ -53,6 +54,21 @@ def test_an_updated_catalog_equals_a_new_one(cluster, db, release):
     assert len(new["functions"]) > 50
     for what in DESCRIPTIONS:
         assert updated[what] == new[what], what
+
+
+@pytest.mark.parametrize("release", [*RELEASES, None])
+def test_a_users_functions_of_the_same_names_are_left_alone(cluster, db, release):
+    """An uncast literal would choose the second of each pair."""
+    db.rows(f'CREATE DATABASE "overloaded {release}"')
+    crowded = Session(cluster, f"overloaded {release}")
+    for name in db.column(f"{MEMBERS} SELECT DISTINCT proname FROM pg_proc JOIN member ON oid = objid"):
+        for arguments in "date", "text, text":
+            crowded.rows(f"CREATE FUNCTION {name}({arguments}) RETURNS int LANGUAGE plpgsql AS 'BEGIN RAISE ''called''; END'")
+    users = "SELECT proname, proacl, obj_description(oid) FROM pg_proc WHERE prosrc LIKE '%called%' ORDER BY oid"
+    before = crowded.rows(users)
+    crowded.rows("CREATE EXTENSION pg_ged" + (f" VERSION '{release}'; ALTER EXTENSION pg_ged UPDATE" if release else ""))
+    assert crowded.rows(users) == before and len(before) > 200
+    assert catalog(crowded)["functions"] == catalog(db)["functions"]
 
 
 def test_views_and_grants_outlive_functions_that_gain_arguments(cluster, db):

@@ -7,16 +7,16 @@
 CREATE TYPE graph;
 CREATE FUNCTION graph_in(cstring) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION graph_in IS 'reads a graph from JSON or SMILES';
+COMMENT ON FUNCTION graph_in(cstring) IS 'reads a graph from JSON or SMILES';
 CREATE FUNCTION graph_out(graph) RETURNS cstring
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION graph_out IS 'writes a graph as JSON';
+COMMENT ON FUNCTION graph_out(graph) IS 'writes a graph as JSON';
 CREATE FUNCTION graph_recv(internal) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION graph_recv IS 'checks a graph in binary form';
+COMMENT ON FUNCTION graph_recv(internal) IS 'checks a graph in binary form';
 CREATE FUNCTION graph_send(graph) RETURNS bytea
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_send IS 'a graph in binary form';
+COMMENT ON FUNCTION graph_send(graph) IS 'a graph in binary form';
 
 -- Stored uncompressed: the form is bit-packed already, and decompression cannot be cancelled.
 CREATE TYPE graph (
@@ -38,80 +38,84 @@ CREATE FUNCTION try_graph(input text, hydrogens boolean DEFAULT false, charges b
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION try_graph IS 'the graph, or NULL if the text is not one';
+COMMENT ON FUNCTION try_graph(text, boolean, boolean, boolean, boolean, boolean) IS
+  'the graph, or NULL if the text is not one';
 
 CREATE FUNCTION graph_input_error(input text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION graph_input_error IS 'why the text is not a graph, or NULL if it is one';
+COMMENT ON FUNCTION graph_input_error(text, boolean, boolean, boolean, boolean, boolean) IS
+  'why the text is not a graph, or NULL if it is one';
 
 CREATE FUNCTION graph_from_smiles(smiles text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION graph_from_smiles IS 'a molecule as a graph of atoms and bonds';
+COMMENT ON FUNCTION graph_from_smiles(text, boolean, boolean, boolean, boolean, boolean) IS
+  'a molecule as a graph of atoms and bonds';
 
 CREATE FUNCTION graph_canonical(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_canonical IS 'the graph renumbered so that isomorphic graphs are equal';
+COMMENT ON FUNCTION graph_canonical(graph) IS 'the graph renumbered so that isomorphic graphs are equal';
 CREATE FUNCTION graph_hash(g graph) RETURNS uuid
   AS 'MODULE_PATHNAME', 'graph_identity_hash' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_hash IS 'equal for graphs that differ only in names and numbering';
+COMMENT ON FUNCTION graph_hash(graph) IS 'equal for graphs that differ only in names and numbering';
 CREATE FUNCTION graph_strip(g graph, keep text[] DEFAULT '{}') RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION graph_strip IS 'the graph without its names, and without the attributes that are not listed';
+COMMENT ON FUNCTION graph_strip(graph, text[]) IS
+  'the graph without its names, and without the attributes that are not listed';
 CREATE FUNCTION graph_is_directed(g graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION graph_is_directed IS 'whether the edges have directions';
+COMMENT ON FUNCTION graph_is_directed(graph) IS 'whether the edges have directions';
 
 CREATE FUNCTION graph_node_count(g graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_node_count IS 'the number of nodes';
+COMMENT ON FUNCTION graph_node_count(graph) IS 'the number of nodes';
 CREATE FUNCTION graph_edge_count(g graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_edge_count IS 'the number of edges';
+COMMENT ON FUNCTION graph_edge_count(graph) IS 'the number of edges';
 CREATE FUNCTION graph_nodes(g graph)
   RETURNS TABLE (node integer, label text, name text, attributes jsonb)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
-COMMENT ON FUNCTION graph_nodes IS 'the nodes, numbered from 0, with their labels, names and attributes';
+COMMENT ON FUNCTION graph_nodes(graph) IS 'the nodes, numbered from 0, with their labels, names and attributes';
 CREATE FUNCTION graph_edges(g graph)
   RETURNS TABLE (source integer, target integer, label text, attributes jsonb)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
-COMMENT ON FUNCTION graph_edges IS 'the edges, with their labels and attributes';
+COMMENT ON FUNCTION graph_edges(graph) IS 'the edges, with their labels and attributes';
 CREATE FUNCTION graph_to_json(g graph) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_to_json IS 'the graph in NetworkX node-link form';
+COMMENT ON FUNCTION graph_to_json(graph) IS 'the graph in NetworkX node-link form';
 
 -- Equality and order, of graphs as stored
 
 CREATE FUNCTION graph_eq(graph, graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_eq IS 'implements =';
+COMMENT ON FUNCTION graph_eq(graph, graph) IS 'implements =';
 CREATE FUNCTION graph_ne(graph, graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_ne IS 'implements <>';
+COMMENT ON FUNCTION graph_ne(graph, graph) IS 'implements <>';
 CREATE FUNCTION graph_lt(graph, graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_lt IS 'implements <';
+COMMENT ON FUNCTION graph_lt(graph, graph) IS 'implements <';
 CREATE FUNCTION graph_le(graph, graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_le IS 'implements <=';
+COMMENT ON FUNCTION graph_le(graph, graph) IS 'implements <=';
 CREATE FUNCTION graph_gt(graph, graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_gt IS 'implements >';
+COMMENT ON FUNCTION graph_gt(graph, graph) IS 'implements >';
 CREATE FUNCTION graph_ge(graph, graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_ge IS 'implements >=';
+COMMENT ON FUNCTION graph_ge(graph, graph) IS 'implements >=';
 CREATE FUNCTION graph_cmp(graph, graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_cmp IS 'compares graphs as stored, for B-trees';
+COMMENT ON FUNCTION graph_cmp(graph, graph) IS 'compares graphs as stored, for B-trees';
 CREATE FUNCTION graph_hash_stored(graph) RETURNS integer
   AS 'MODULE_PATHNAME', 'graph_hash' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_hash_stored IS 'hashes a graph as stored';
+COMMENT ON FUNCTION graph_hash_stored(graph) IS 'hashes a graph as stored';
 CREATE FUNCTION graph_hash_extended(graph, bigint) RETURNS bigint
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_hash_extended IS 'hashes a graph as stored, with a seed';
+COMMENT ON FUNCTION graph_hash_extended(graph, bigint) IS 'hashes a graph as stored, with a seed';
 
 CREATE OPERATOR = (LEFTARG = graph, RIGHTARG = graph, FUNCTION = graph_eq,
   COMMUTATOR = =, NEGATOR = <>, RESTRICT = eqsel, JOIN = eqjoinsel, HASHES, MERGES);
@@ -145,87 +149,93 @@ COMMENT ON OPERATOR FAMILY graph_ops USING hash IS 'hashes graphs as stored';
 
 CREATE FUNCTION ged_distance_support(internal) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION ged_distance_support IS 'lets the planner order and compare distances by a ged index';
+COMMENT ON FUNCTION ged_distance_support(internal) IS 'lets the planner order and compare distances by a ged index';
 
 CREATE FUNCTION ged_approx(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_approx IS 'the cost of a short edit path from a to b';
+COMMENT ON FUNCTION ged_approx(graph, graph, jsonb, float8, text) IS 'the cost of a short edit path from a to b';
 
 CREATE FUNCTION ged_similarity(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_similarity IS 'exp(-2 ged_approx / the number of nodes in a and b)';
+COMMENT ON FUNCTION ged_similarity(graph, graph, jsonb, float8, text) IS
+  'exp(-2 ged_approx / the number of nodes in a and b)';
 
 CREATE FUNCTION ged_bounds(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto', OUT lower float8, OUT upper float8, OUT exact boolean)
   RETURNS record
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_bounds IS 'what was proved of the distance';
+COMMENT ON FUNCTION ged_bounds(graph, graph, jsonb, float8, text) IS 'what was proved of the distance';
 
 CREATE FUNCTION ged_mapping(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS integer[]
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_mapping IS 'for each node of a, from 0, its node of b, or NULL if it is deleted';
+COMMENT ON FUNCTION ged_mapping(graph, graph, jsonb, float8, text) IS
+  'for each node of a, from 0, its node of b, or NULL if it is deleted';
 
 CREATE FUNCTION ged_path(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS TABLE (step integer, op text, a_node integer, a_node2 integer, b_node integer, b_node2 integer,
                  old_label text, new_label text, cost float8)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
-COMMENT ON FUNCTION ged_path IS 'the edits whose costs add up to ged_approx';
+COMMENT ON FUNCTION ged_path(graph, graph, jsonb, float8, text) IS 'the edits whose costs add up to ged_approx';
 
 CREATE FUNCTION ged_exact(a graph, b graph, costs jsonb DEFAULT '{}')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_exact IS 'the least cost of an edit path from a to b';
+COMMENT ON FUNCTION ged_exact(graph, graph, jsonb) IS 'the least cost of an edit path from a to b';
 
 CREATE FUNCTION ged_within_support(internal) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION ged_within_support IS 'lets the planner answer ged_within from a ged index';
+COMMENT ON FUNCTION ged_within_support(internal) IS 'lets the planner answer ged_within from a ged index';
 CREATE FUNCTION ged_within(a graph, b graph, max_distance float8, costs jsonb DEFAULT '{}')
   RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 SUPPORT ged_within_support;
-COMMENT ON FUNCTION ged_within IS 'whether ged_exact is at most max_distance';
+COMMENT ON FUNCTION ged_within(graph, graph, float8, jsonb) IS 'whether ged_exact is at most max_distance';
 
 CREATE FUNCTION ged_mapping_cost(a graph, b graph, mapping integer[], costs jsonb DEFAULT '{}')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION ged_mapping_cost IS 'the cost of the edit path that a mapping gives';
+COMMENT ON FUNCTION ged_mapping_cost(graph, graph, integer[], jsonb) IS
+  'the cost of the edit path that a mapping gives';
 
 CREATE FUNCTION ged_apply(a graph, b graph, mapping integer[], steps integer DEFAULT 2147483647,
     costs jsonb DEFAULT '{}')
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION ged_apply IS 'a after the first steps of a mapping''s edit path';
+COMMENT ON FUNCTION ged_apply(graph, graph, integer[], integer, jsonb) IS
+  'a after the first steps of a mapping''s edit path';
 
 CREATE FUNCTION ged_distance(a graph, b graph) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_distance IS 'implements <->';
+COMMENT ON FUNCTION ged_distance(graph, graph) IS 'implements <->';
 CREATE OPERATOR <-> (LEFTARG = graph, RIGHTARG = graph, FUNCTION = ged_distance, COMMUTATOR = <->);
 COMMENT ON OPERATOR <-> (graph, graph) IS 'ged_approx with its defaults';
 
 CREATE FUNCTION ged_relative(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1)
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_relative IS 'ged_approx over the cost of deleting all of a and inserting all of b';
+COMMENT ON FUNCTION ged_relative(graph, graph, jsonb, float8) IS
+  'ged_approx over the cost of deleting all of a and inserting all of b';
 
 CREATE TYPE ged_query AS (query graph, costs jsonb, relative boolean);
 COMMENT ON TYPE ged_query IS 'a graph with the measure that <-> applies from it';
 CREATE FUNCTION ged_query(query graph, costs jsonb DEFAULT '{}', relative boolean DEFAULT false)
   RETURNS ged_query
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION ged_query IS 'an operand of <-> that brings its own costs, or asks for the relative distance';
+COMMENT ON FUNCTION ged_query(graph, jsonb, boolean) IS
+  'an operand of <-> that brings its own costs, or asks for the relative distance';
 
 CREATE FUNCTION ged_distance_from_query(g graph, query ged_query) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_distance_from_query IS 'implements <->';
+COMMENT ON FUNCTION ged_distance_from_query(graph, ged_query) IS 'implements <->';
 CREATE FUNCTION ged_distance_to_graph(query ged_query, g graph) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 SUPPORT ged_distance_support;
-COMMENT ON FUNCTION ged_distance_to_graph IS 'implements <->';
+COMMENT ON FUNCTION ged_distance_to_graph(ged_query, graph) IS 'implements <->';
 CREATE OPERATOR <-> (LEFTARG = graph, RIGHTARG = ged_query, FUNCTION = ged_distance_from_query, COMMUTATOR = <->);
 CREATE OPERATOR <-> (LEFTARG = ged_query, RIGHTARG = graph, FUNCTION = ged_distance_to_graph, COMMUTATOR = <->);
 COMMENT ON OPERATOR <-> (graph, ged_query) IS 'ged_approx or ged_relative, from the query to the graph';
@@ -234,24 +244,27 @@ COMMENT ON OPERATOR <-> (ged_query, graph) IS 'ged_approx or ged_relative, from 
 CREATE FUNCTION graph_node_types(g graph, context text)
   RETURNS TABLE (node integer, type text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 25;
-COMMENT ON FUNCTION graph_node_types IS 'the type of each node in a context, as node_contexts in costs name it';
+COMMENT ON FUNCTION graph_node_types(graph, text) IS
+  'the type of each node in a context, as node_contexts in costs name it';
 CREATE FUNCTION graph_edge_types(g graph, context text)
   RETURNS TABLE (source integer, target integer, type text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 ROWS 25;
-COMMENT ON FUNCTION graph_edge_types IS 'the type of each edge in a context, as edge_contexts in costs name it';
+COMMENT ON FUNCTION graph_edge_types(graph, text) IS
+  'the type of each edge in a context, as edge_contexts in costs name it';
 
 CREATE FUNCTION ged_reversed_costs(costs jsonb) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION ged_reversed_costs IS 'the costs with deletions and insertions exchanged';
+COMMENT ON FUNCTION ged_reversed_costs(jsonb) IS 'the costs with deletions and insertions exchanged';
 
 CREATE FUNCTION ged_may_be_within(a graph, b graph, max_distance float8, costs jsonb, relative boolean)
   RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 SUPPORT ged_within_support;
-COMMENT ON FUNCTION ged_may_be_within IS 'internal: false if a quick bound proves the distance greater';
+COMMENT ON FUNCTION ged_may_be_within(graph, graph, float8, jsonb, boolean) IS
+  'internal: false if a quick bound proves the distance greater';
 
 CREATE FUNCTION ged_simd() RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION ged_simd IS 'the instruction set in use';
+COMMENT ON FUNCTION ged_simd() IS 'the instruction set in use';
 
 -- The index. An index condition has two operands, so the planner turns ged_within into g <@ ged_ball.
 
@@ -261,13 +274,13 @@ COMMENT ON TYPE ged_ball IS 'the graphs within a distance of a center: ged_withi
 CREATE FUNCTION ged_in_ball(g graph, ball ged_ball)
   RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200;
-COMMENT ON FUNCTION ged_in_ball IS 'implements <@';
+COMMENT ON FUNCTION ged_in_ball(graph, ged_ball) IS 'implements <@';
 CREATE OPERATOR <@ (LEFTARG = graph, RIGHTARG = ged_ball, FUNCTION = ged_in_ball,
   RESTRICT = contsel, JOIN = contjoinsel);
 COMMENT ON OPERATOR <@ (graph, ged_ball) IS 'ged_within as an index condition';
 
 CREATE FUNCTION ged_handler(internal) RETURNS index_am_handler AS 'MODULE_PATHNAME' LANGUAGE C;
-COMMENT ON FUNCTION ged_handler IS 'the entry point of the ged access method';
+COMMENT ON FUNCTION ged_handler(internal) IS 'the entry point of the ged access method';
 CREATE ACCESS METHOD ged TYPE INDEX HANDLER ged_handler;
 COMMENT ON ACCESS METHOD ged IS 'similarity search by graph edit distance';
 
@@ -281,32 +294,36 @@ COMMENT ON OPERATOR FAMILY graph_ops USING ged IS 'nearest graphs by <->, and gr
 CREATE FUNCTION ged_last_search()
   RETURNS TABLE (stage text, examined bigint, dropped bigint)
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE PARALLEL RESTRICTED ROWS 8;
-COMMENT ON FUNCTION ged_last_search IS 'where the work of the last statement that scanned a ged index went';
+COMMENT ON FUNCTION ged_last_search() IS 'where the work of the last statement that scanned a ged index went';
 
 -- Containment
 
 CREATE FUNCTION graph_contains_support(internal) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_contains_support IS 'lets the planner answer graph_contains from a ged index';
+COMMENT ON FUNCTION graph_contains_support(internal) IS 'lets the planner answer graph_contains from a ged index';
 CREATE FUNCTION graph_contains(g graph, pattern graph, max_edits integer DEFAULT 0) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50 SUPPORT graph_contains_support;
-COMMENT ON FUNCTION graph_contains IS 'whether at most max_edits edits make the pattern a subgraph of g';
+COMMENT ON FUNCTION graph_contains(graph, graph, integer) IS
+  'whether at most max_edits edits make the pattern a subgraph of g';
 CREATE FUNCTION graph_match(g graph, pattern graph, max_edits integer DEFAULT 0) RETURNS integer[]
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION graph_match IS 'for each node of the pattern, from 0, its node of g; NULL unless graph_contains';
+COMMENT ON FUNCTION graph_match(graph, graph, integer) IS
+  'for each node of the pattern, from 0, its node of g; NULL unless graph_contains';
 
 CREATE FUNCTION graph_has_subgraph(g graph, pattern graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50;
-COMMENT ON FUNCTION graph_has_subgraph IS 'implements @>';
+COMMENT ON FUNCTION graph_has_subgraph(graph, graph) IS 'implements @>';
 CREATE FUNCTION graph_is_subgraph(pattern graph, g graph) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50;
-COMMENT ON FUNCTION graph_is_subgraph IS 'implements <@';
+COMMENT ON FUNCTION graph_is_subgraph(graph, graph) IS 'implements <@';
 CREATE FUNCTION graph_has_subgraph_sel(internal, oid, internal, integer) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_has_subgraph_sel IS 'estimates the share of rows that @> passes';
+COMMENT ON FUNCTION graph_has_subgraph_sel(internal, oid, internal, integer) IS
+  'estimates the share of rows that @> passes';
 CREATE FUNCTION graph_is_subgraph_sel(internal, oid, internal, integer) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_is_subgraph_sel IS 'estimates the share of rows that <@ passes';
+COMMENT ON FUNCTION graph_is_subgraph_sel(internal, oid, internal, integer) IS
+  'estimates the share of rows that <@ passes';
 CREATE OPERATOR @> (LEFTARG = graph, RIGHTARG = graph, FUNCTION = graph_has_subgraph,
   COMMUTATOR = <@, RESTRICT = graph_has_subgraph_sel, JOIN = matchingjoinsel);
 CREATE OPERATOR <@ (LEFTARG = graph, RIGHTARG = graph, FUNCTION = graph_is_subgraph,
@@ -318,7 +335,7 @@ CREATE TYPE ged_pattern AS (pattern graph, max_edits integer);
 COMMENT ON TYPE ged_pattern IS 'a pattern and its edits: graph_contains as an index condition';
 CREATE FUNCTION graph_has_pattern(g graph, pattern ged_pattern) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50;
-COMMENT ON FUNCTION graph_has_pattern IS 'implements @>';
+COMMENT ON FUNCTION graph_has_pattern(graph, ged_pattern) IS 'implements @>';
 CREATE OPERATOR @> (LEFTARG = graph, RIGHTARG = ged_pattern, FUNCTION = graph_has_pattern,
   RESTRICT = contsel, JOIN = contjoinsel);
 COMMENT ON OPERATOR @> (graph, ged_pattern) IS 'graph_contains as an index condition';
@@ -331,43 +348,46 @@ CREATE FUNCTION graph_from_molblock(molblock text, hydrogens boolean DEFAULT fal
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000;
-COMMENT ON FUNCTION graph_from_molblock IS 'a V2000 or V3000 molblock as a graph of atoms and bonds';
+COMMENT ON FUNCTION graph_from_molblock(text, boolean, boolean, boolean, boolean, boolean) IS
+  'a V2000 or V3000 molblock as a graph of atoms and bonds';
 
 CREATE FUNCTION graph_from_json(content jsonb, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION graph_from_json IS 'a graph in NetworkX node-link form';
+COMMENT ON FUNCTION graph_from_json(jsonb, text, text, boolean, boolean, boolean) IS
+  'a graph in NetworkX node-link form';
 
 CREATE FUNCTION graph_from_graphml(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION graph_from_graphml IS 'the graph in a GraphML document';
+COMMENT ON FUNCTION graph_from_graphml(text, text, text, boolean, boolean, boolean) IS
+  'the graph in a GraphML document';
 
 CREATE FUNCTION graph_from_gxl(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION graph_from_gxl IS 'the graph in a GXL document';
+COMMENT ON FUNCTION graph_from_gxl(text, text, text, boolean, boolean, boolean) IS 'the graph in a GXL document';
 
 CREATE FUNCTION graph_from_gexf(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION graph_from_gexf IS 'the graph in a GEXF document';
+COMMENT ON FUNCTION graph_from_gexf(text, text, text, boolean, boolean, boolean) IS 'the graph in a GEXF document';
 
 CREATE FUNCTION graph_from_gml(content text, node_label text DEFAULT 'label', edge_label text DEFAULT 'label',
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION graph_from_gml IS 'the graph in a GML document';
+COMMENT ON FUNCTION graph_from_gml(text, text, text, boolean, boolean, boolean) IS 'the graph in a GML document';
 
 CREATE FUNCTION graph_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
     directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_from_gspan IS 'one graph in gSpan text';
+COMMENT ON FUNCTION graph_from_gspan(text, boolean, boolean, boolean, boolean) IS 'one graph in gSpan text';
 
 -- Not strict: array_agg gives NULL for a graph without edges.
 CREATE FUNCTION graph_from_arrays(node_labels text[], sources bigint[], targets bigint[],
@@ -375,26 +395,30 @@ CREATE FUNCTION graph_from_arrays(node_labels text[], sources bigint[], targets 
     directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_from_arrays IS 'a graph from the columns of a node table and an edge table';
+COMMENT ON FUNCTION graph_from_arrays(text[], bigint[], bigint[], text[], bigint[], boolean, boolean, boolean) IS
+  'a graph from the columns of a node table and an edge table';
 
 CREATE FUNCTION graphs_from_sdf(content text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 5000;
-COMMENT ON FUNCTION graphs_from_sdf IS 'each record of an SD file, with its graph or why it has none';
+COMMENT ON FUNCTION graphs_from_sdf(text, boolean, boolean, boolean, boolean, boolean) IS
+  'each record of an SD file, with its graph or why it has none';
 
 CREATE FUNCTION graphs_from_smi(content text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
     largest_fragment boolean DEFAULT false, smiles_column text DEFAULT '', name_column text DEFAULT '',
     strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION graphs_from_smi IS 'each line of a SMILES file, with its graph or why it has none';
+COMMENT ON FUNCTION graphs_from_smi(text, boolean, boolean, boolean, text, text, boolean, boolean) IS
+  'each line of a SMILES file, with its graph or why it has none';
 
 CREATE FUNCTION graphs_from_gspan(content text, edge_labels boolean DEFAULT true, drop_loops boolean DEFAULT false,
     directed boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graphs_from_gspan IS 'each record of a gSpan file, with its graph or why it has none';
+COMMENT ON FUNCTION graphs_from_gspan(text, boolean, boolean, boolean, boolean) IS
+  'each record of a gSpan file, with its graph or why it has none';
 
 CREATE FUNCTION graphs_from_tudataset(adjacency text, graph_indicator text, node_labels text DEFAULT '',
     edge_labels text DEFAULT '', graph_labels text DEFAULT '', node_attributes text DEFAULT '',
@@ -402,25 +426,27 @@ CREATE FUNCTION graphs_from_tudataset(adjacency text, graph_indicator text, node
     undirected boolean DEFAULT false, drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graphs_from_tudataset IS 'each graph in the files of a TUDataset folder, or why it cannot be read';
+COMMENT ON FUNCTION graphs_from_tudataset(text, text, text, text, text, text, text, text, boolean, boolean,
+    boolean, boolean) IS 'each graph in the files of a TUDataset folder, or why it cannot be read';
 
 -- Molecules
 
 CREATE FUNCTION graph_to_smiles(g graph) RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION graph_to_smiles IS 'a molecule as canonical, isomeric SMILES';
+COMMENT ON FUNCTION graph_to_smiles(graph) IS 'a molecule as canonical, isomeric SMILES';
 CREATE FUNCTION graph_to_molblock(g graph) RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20000;
-COMMENT ON FUNCTION graph_to_molblock IS 'a molecule as a molblock, with coordinates';
+COMMENT ON FUNCTION graph_to_molblock(graph) IS 'a molecule as a molblock, with coordinates';
 CREATE FUNCTION graph_parent(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION graph_parent IS 'a molecule without counter-ions and solvents, and neutralised';
+COMMENT ON FUNCTION graph_parent(graph) IS 'a molecule without counter-ions and solvents, and neutralised';
 CREATE FUNCTION graph_tautomer(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100000;
-COMMENT ON FUNCTION graph_tautomer IS 'the tautomer that stands for all those of a molecule';
+COMMENT ON FUNCTION graph_tautomer(graph) IS 'the tautomer that stands for all those of a molecule';
 CREATE FUNCTION ged_transform(a graph, b graph, context integer DEFAULT 0) RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100000;
-COMMENT ON FUNCTION ged_transform IS 'what changed from one molecule to another, as fragments with attachment points';
+COMMENT ON FUNCTION ged_transform(graph, graph, integer) IS
+  'what changed from one molecule to another, as fragments with attachment points';
 
 -- Pictures
 
@@ -429,20 +455,22 @@ CREATE FUNCTION ged_path_svg(a graph, b graph, costs jsonb DEFAULT '{}', effort 
     method text DEFAULT 'auto')
   RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 200000;
-COMMENT ON FUNCTION ged_path_svg IS 'a and b as an SVG picture, with the edits of ged_path coloured';
+COMMENT ON FUNCTION ged_path_svg(graph, graph, jsonb, float8, text) IS
+  'a and b as an SVG picture, with the edits of ged_path coloured';
 
 CREATE FUNCTION ged_path_dot(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_path_dot IS 'a and b as Graphviz source, with the edits of ged_path coloured';
+COMMENT ON FUNCTION ged_path_dot(graph, graph, jsonb, float8, text) IS
+  'a and b as Graphviz source, with the edits of ged_path coloured';
 
 CREATE FUNCTION graph_svg(g graph) RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 100000;
-COMMENT ON FUNCTION graph_svg IS 'a picture of a graph, as SVG';
+COMMENT ON FUNCTION graph_svg(graph) IS 'a picture of a graph, as SVG';
 
 CREATE FUNCTION graph_grid_finish(internal) RETURNS text AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION graph_grid_finish IS 'internal: the last step of graph_grid_svg';
+COMMENT ON FUNCTION graph_grid_finish(internal) IS 'internal: the last step of graph_grid_svg';
 CREATE FUNCTION graph_grid_add(internal, graph) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 100000;
 COMMENT ON FUNCTION graph_grid_add(internal, graph) IS 'internal: a step of graph_grid_svg';
@@ -467,25 +495,29 @@ COMMENT ON AGGREGATE graph_grid_svg(graph, text, graph) IS 'a sheet of pictures 
 CREATE FUNCTION ged_soft(a graph, b graph, costs jsonb DEFAULT '{}', alpha float8 DEFAULT 20, beta float8 DEFAULT 95)
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION ged_soft IS 'a differentiable estimate of BRANCH''s lower bound; itself no bound';
+COMMENT ON FUNCTION ged_soft(graph, graph, jsonb, float8, float8) IS
+  'a differentiable estimate of BRANCH''s lower bound; itself no bound';
 
 CREATE FUNCTION ged_soft_gradient(a graph, b graph, costs jsonb DEFAULT '{}', alpha float8 DEFAULT 20,
     beta float8 DEFAULT 95)
   RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1500;
-COMMENT ON FUNCTION ged_soft_gradient IS 'the derivative of ged_soft by each cost, shaped like the costs';
+COMMENT ON FUNCTION ged_soft_gradient(graph, graph, jsonb, float8, float8) IS
+  'the derivative of ged_soft by each cost, shaped like the costs';
 
 CREATE FUNCTION ged_soft_matching(a graph, b graph, costs jsonb DEFAULT '{}', alpha float8 DEFAULT 20,
     beta float8 DEFAULT 95)
   RETURNS TABLE (a_node integer, b_node integer, weight float8)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5000 ROWS 700;
-COMMENT ON FUNCTION ged_soft_matching IS 'the soft assignment behind ged_soft; a NULL node is the dummy';
+COMMENT ON FUNCTION ged_soft_matching(graph, graph, jsonb, float8, float8) IS
+  'the soft assignment behind ged_soft; a NULL node is the dummy';
 
 CREATE FUNCTION ged_soft_mapping(a graph, b graph, costs jsonb DEFAULT '{}', alpha float8 DEFAULT 20,
     beta float8 DEFAULT 95)
   RETURNS integer[]
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 3000;
-COMMENT ON FUNCTION ged_soft_mapping IS 'ged_mapping with method soft, at any alpha and beta';
+COMMENT ON FUNCTION ged_soft_mapping(graph, graph, jsonb, float8, float8) IS
+  'ged_mapping with method soft, at any alpha and beta';
 
 
 -- Models
@@ -515,8 +547,8 @@ CREATE UNIQUE INDEX ged_model_store_identity ON ged_model_store (name, owner);
 ALTER TABLE ged_model_store REPLICA IDENTITY USING INDEX ged_model_store_identity;
 
 CREATE FUNCTION ged_check_model_row() RETURNS trigger AS 'MODULE_PATHNAME' LANGUAGE C;
-REVOKE EXECUTE ON FUNCTION ged_check_model_row FROM PUBLIC;
-COMMENT ON FUNCTION ged_check_model_row IS 'internal: checks and stores the models of a dump or a publisher';
+REVOKE EXECUTE ON FUNCTION ged_check_model_row() FROM PUBLIC;
+COMMENT ON FUNCTION ged_check_model_row() IS 'internal: checks and stores the models of a dump or a publisher';
 CREATE TRIGGER check_row BEFORE INSERT OR UPDATE OR DELETE ON ged_model_store
   FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
 ALTER TABLE ged_model_store ENABLE ALWAYS TRIGGER check_row;
@@ -529,21 +561,22 @@ COMMENT ON VIEW ged_models IS 'the MATA* models and learned costs of this databa
 
 CREATE FUNCTION ged_export_model(name text) RETURNS bytea
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 1000;
-COMMENT ON FUNCTION ged_export_model IS 'a model as a safetensors file';
+COMMENT ON FUNCTION ged_export_model(text) IS 'a model as a safetensors file';
 
 CREATE FUNCTION ged_import_model(name text, file bytea) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE COST 10000;
-REVOKE EXECUTE ON FUNCTION ged_import_model FROM PUBLIC;
-COMMENT ON FUNCTION ged_import_model IS 'checks a safetensors file and stores it, replacing your model of that name';
+REVOKE EXECUTE ON FUNCTION ged_import_model(text, bytea) FROM PUBLIC;
+COMMENT ON FUNCTION ged_import_model(text, bytea) IS
+  'checks a safetensors file and stores it, replacing your model of that name';
 
 CREATE FUNCTION ged_import_costs(name text, costs jsonb) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE COST 10000;
-REVOKE EXECUTE ON FUNCTION ged_import_costs FROM PUBLIC;
-COMMENT ON FUNCTION ged_import_costs IS 'stores costs for ged_costs, replacing your model of that name';
+REVOKE EXECUTE ON FUNCTION ged_import_costs(text, jsonb) FROM PUBLIC;
+COMMENT ON FUNCTION ged_import_costs(text, jsonb) IS 'stores costs for ged_costs, replacing your model of that name';
 
 CREATE FUNCTION ged_drop_model(name text, if_exists boolean DEFAULT false) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
-COMMENT ON FUNCTION ged_drop_model IS 'removes a model of yours';
+COMMENT ON FUNCTION ged_drop_model(text, boolean) IS 'removes a model of yours';
 
 CREATE FUNCTION ged_approx(a graph, b graph, model text, top_k integer DEFAULT 6, method text DEFAULT 'auto',
     costs jsonb DEFAULT '{}', effort float8 DEFAULT 1)
@@ -570,7 +603,7 @@ COMMENT ON FUNCTION ged_path(graph, graph, text, integer, text, jsonb, float8) I
 
 CREATE FUNCTION ged_predict(a graph, b graph, model text) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION ged_predict IS 'a model''s estimate of the distance under unit costs; no bound';
+COMMENT ON FUNCTION ged_predict(graph, graph, text) IS 'a model''s estimate of the distance under unit costs; no bound';
 
 -- Jobs. Only the extension's own code touches the two tables.
 
@@ -622,8 +655,8 @@ ALTER TABLE ged_job_queue ENABLE ROW LEVEL SECURITY;
 ALTER TABLE ged_job_input ENABLE ROW LEVEL SECURITY;
 
 CREATE FUNCTION ged_discard_replicated_job() RETURNS trigger AS 'MODULE_PATHNAME' LANGUAGE C;
-REVOKE EXECUTE ON FUNCTION ged_discard_replicated_job FROM PUBLIC;
-COMMENT ON FUNCTION ged_discard_replicated_job IS 'internal: keeps a publisher''s jobs out of a subscriber';
+REVOKE EXECUTE ON FUNCTION ged_discard_replicated_job() FROM PUBLIC;
+COMMENT ON FUNCTION ged_discard_replicated_job() IS 'internal: keeps a publisher''s jobs out of a subscriber';
 CREATE TRIGGER discard_replicated BEFORE INSERT OR UPDATE OR DELETE ON ged_job_queue
   FOR EACH ROW EXECUTE FUNCTION ged_discard_replicated_job();
 CREATE TRIGGER discard_replicated BEFORE INSERT OR UPDATE OR DELETE ON ged_job_input
@@ -633,7 +666,7 @@ ALTER TABLE ged_job_input ENABLE REPLICA TRIGGER discard_replicated;
 
 CREATE FUNCTION ged_job_is_interrupted(job bigint) RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT COST 5000;
-COMMENT ON FUNCTION ged_job_is_interrupted IS 'whether a job has lost its worker; starts one for a queued job';
+COMMENT ON FUNCTION ged_job_is_interrupted(bigint) IS 'whether a job has lost its worker; starts one for a queued job';
 
 CREATE VIEW ged_jobs WITH (security_barrier) AS
 SELECT id, kind, shown.state, submitter::oid::regrole, coalesce(target::oid::regclass::text, model_name) AS target,
@@ -653,16 +686,16 @@ WHERE pg_has_role(submitter::oid, 'USAGE');
 COMMENT ON VIEW ged_jobs IS 'the jobs of the current role';
 
 CREATE PROCEDURE ged_wait(job bigint) AS 'MODULE_PATHNAME' LANGUAGE C;
-COMMENT ON PROCEDURE ged_wait IS 'waits for a job, reports its progress, and raises its error';
+COMMENT ON PROCEDURE ged_wait(bigint) IS 'waits for a job, reports its progress, and raises its error';
 
 CREATE FUNCTION ged_cancel(job bigint) RETURNS boolean AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
-COMMENT ON FUNCTION ged_cancel IS 'stops a job, keeping its work; false if it had already ended';
+COMMENT ON FUNCTION ged_cancel(bigint) IS 'stops a job, keeping its work; false if it had already ended';
 
 CREATE FUNCTION ged_resume(job bigint) RETURNS boolean AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
-COMMENT ON FUNCTION ged_resume IS 'queues an interrupted, cancelled or failed job again; false for any other';
+COMMENT ON FUNCTION ged_resume(bigint) IS 'queues an interrupted, cancelled or failed job again; false for any other';
 
 CREATE FUNCTION ged_drop_job(job bigint) RETURNS void AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
-COMMENT ON FUNCTION ged_drop_job IS 'stops a job and forgets it and its frozen rows; its target stays';
+COMMENT ON FUNCTION ged_drop_job(bigint) IS 'stops a job and forgets it and its frozen rows; its target stays';
 
 -- Joins and scoring, as jobs
 
@@ -671,7 +704,8 @@ CREATE FUNCTION ged_join(left_query text, right_query text DEFAULT NULL, target 
     device text DEFAULT 'auto', threads integer DEFAULT NULL, top_k integer DEFAULT 6,
     max_candidates integer DEFAULT 0, relative boolean DEFAULT false, if_exists text DEFAULT 'error')
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-COMMENT ON FUNCTION ged_join IS 'submits a job that lists near pairs of graphs in a table';
+COMMENT ON FUNCTION ged_join(text, text, text, integer, float8, jsonb, text, text, integer, integer, integer,
+    boolean, text) IS 'submits a job that lists near pairs of graphs in a table';
 
 CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx', costs jsonb DEFAULT '{}',
     model text DEFAULT NULL, device text DEFAULT 'auto', threads integer DEFAULT NULL, effort float8 DEFAULT 1,
@@ -679,34 +713,42 @@ CREATE FUNCTION ged_score(query text, target text, measure text DEFAULT 'approx'
     relative boolean DEFAULT false, right_query text DEFAULT NULL, pairs text DEFAULT NULL,
     if_exists text DEFAULT 'error')
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-COMMENT ON FUNCTION ged_score IS 'submits a job that writes the distances of listed pairs, or of all pairs, to a table';
+COMMENT ON FUNCTION ged_score(text, text, text, jsonb, text, text, integer, float8, text, integer, float8, float8,
+    boolean, text, text, text) IS
+  'submits a job that writes the distances of listed pairs, or of all pairs, to a table';
 
-REVOKE EXECUTE ON FUNCTION ged_join, ged_score FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION ged_join(text, text, text, integer, float8, jsonb, text, text, integer, integer,
+    integer, boolean, text) FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION ged_score(text, text, text, jsonb, text, text, integer, float8, text, integer, float8,
+    float8, boolean, text, text, text) FROM PUBLIC;
 
 -- Training, as jobs
 
 CREATE FUNCTION ged_train(name text, query text, device text DEFAULT 'auto', seed integer DEFAULT 0,
     epochs integer DEFAULT 20, pairs integer DEFAULT NULL, backbone text DEFAULT 'segcn', threads integer DEFAULT NULL)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-REVOKE EXECUTE ON FUNCTION ged_train FROM PUBLIC;
-COMMENT ON FUNCTION ged_train IS 'submits a job that trains a MATA* model on the graphs of a query';
+REVOKE EXECUTE ON FUNCTION ged_train(text, text, text, integer, integer, integer, text, integer) FROM PUBLIC;
+COMMENT ON FUNCTION ged_train(text, text, text, integer, integer, integer, text, integer) IS
+  'submits a job that trains a MATA* model on the graphs of a query';
 
 CREATE FUNCTION ged_train_costs(name text, query text, seed integer DEFAULT 0, pairs integer DEFAULT 5000,
     per_label boolean DEFAULT true, symmetric_costs boolean DEFAULT false, device text DEFAULT 'auto',
     threads integer DEFAULT NULL)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-REVOKE EXECUTE ON FUNCTION ged_train_costs FROM PUBLIC;
-COMMENT ON FUNCTION ged_train_costs IS 'submits a job that learns edit costs from pairs with target distances';
+REVOKE EXECUTE ON FUNCTION ged_train_costs(text, text, integer, integer, boolean, boolean, text, integer) FROM PUBLIC;
+COMMENT ON FUNCTION ged_train_costs(text, text, integer, integer, boolean, boolean, text, integer) IS
+  'submits a job that learns edit costs from pairs with target distances';
 
 CREATE FUNCTION ged_train_similarity(name text, query text, tolerance float8 DEFAULT NULL, seed integer DEFAULT 0,
     device text DEFAULT 'auto', threads integer DEFAULT NULL)
   RETURNS bigint AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
-REVOKE EXECUTE ON FUNCTION ged_train_similarity FROM PUBLIC;
-COMMENT ON FUNCTION ged_train_similarity IS 'submits a job that learns costs from graphs with classes or activities';
+REVOKE EXECUTE ON FUNCTION ged_train_similarity(text, text, float8, integer, text, integer) FROM PUBLIC;
+COMMENT ON FUNCTION ged_train_similarity(text, text, float8, integer, text, integer) IS
+  'submits a job that learns costs from graphs with classes or activities';
 
 CREATE FUNCTION ged_costs(name text) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION ged_costs IS 'learned costs, for the costs argument of any function';
+COMMENT ON FUNCTION ged_costs(text) IS 'learned costs, for the costs argument of any function';
 
 
 -- Privileges
@@ -742,7 +784,7 @@ COMMENT ON EXTENSION pg_ged IS NULL;
 \import_model bioactivity
 
 -- The MCES distance of Kretschmer et al. No relabelling of an atom is worth 1000, so none is made.
-SELECT ged_import_costs('mces', '{
+SELECT ged_import_costs('mces'::text, '{
   "node_sub": 1000, "node_del": 0, "node_ins": 0, "edge_sub": 1000, "edge_del": 1, "edge_ins": 1,
   "edge_labels": {
     "0": {"del": 0, "ins": 0, "sub": {"hydrogen": 0, "1": 1, "ar": 1.5, "2": 2, "3": 3, "4": 4}},
@@ -754,4 +796,4 @@ SELECT ged_import_costs('mces', '{
     "4": {"del": 4, "ins": 4},
     "dative": {"sub": {"0": 1, "hydrogen": 1, "1": 0, "ar": 0.5, "2": 1, "3": 2, "4": 3}}
   }
-}');
+}'::jsonb);

@@ -28,21 +28,21 @@ CREATE CAST (jsonb AS graph) WITH INOUT AS ASSIGNMENT;
 
 CREATE FUNCTION try_graph(input text) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION try_graph IS 'the graph, or NULL if the text is not one';
+COMMENT ON FUNCTION try_graph(text) IS 'the graph, or NULL if the text is not one';
 
 CREATE FUNCTION graph_input_error(input text) RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION graph_input_error IS 'why the text is not a graph, or NULL if it is one';
+COMMENT ON FUNCTION graph_input_error(text) IS 'why the text is not a graph, or NULL if it is one';
 
 CREATE FUNCTION graph_from_smiles(smiles text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
                                   largest_fragment boolean DEFAULT false)
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2000;
-COMMENT ON FUNCTION graph_from_smiles IS 'a molecule as a graph of atoms and bonds';
+COMMENT ON FUNCTION graph_from_smiles(text, boolean, boolean, boolean) IS 'a molecule as a graph of atoms and bonds';
 
 CREATE FUNCTION graph_canonical(g graph) RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_canonical IS 'the graph renumbered so that isomorphic graphs are equal';
+COMMENT ON FUNCTION graph_canonical(graph) IS 'the graph renumbered so that isomorphic graphs are equal';
 
 CREATE FUNCTION graph_node_count(g graph) RETURNS integer
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
@@ -56,7 +56,7 @@ CREATE FUNCTION graph_edges(g graph)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100 ROWS 25;
 CREATE FUNCTION graph_to_json(g graph) RETURNS jsonb
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION graph_to_json IS 'the graph in NetworkX node-link form';
+COMMENT ON FUNCTION graph_to_json(graph) IS 'the graph in NetworkX node-link form';
 
 -- Equality and order, of graphs as stored
 
@@ -103,55 +103,59 @@ CREATE FUNCTION ged_approx(a graph, b graph, costs jsonb DEFAULT '{}', effort fl
     method text DEFAULT 'auto')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_approx IS 'the cost of a short edit path from a to b';
+COMMENT ON FUNCTION ged_approx(graph, graph, jsonb, float8, text) IS 'the cost of a short edit path from a to b';
 
 CREATE FUNCTION ged_similarity(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_similarity IS 'exp(-2 ged_approx / the number of nodes in a and b)';
+COMMENT ON FUNCTION ged_similarity(graph, graph, jsonb, float8, text) IS
+  'exp(-2 ged_approx / the number of nodes in a and b)';
 
 CREATE FUNCTION ged_bounds(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto', OUT lower float8, OUT upper float8, OUT exact boolean)
   RETURNS record
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_bounds IS 'what was proved of the distance';
+COMMENT ON FUNCTION ged_bounds(graph, graph, jsonb, float8, text) IS 'what was proved of the distance';
 
 CREATE FUNCTION ged_mapping(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS integer[]
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
-COMMENT ON FUNCTION ged_mapping IS 'for each node of a, from 0, its node of b, or NULL if it is deleted';
+COMMENT ON FUNCTION ged_mapping(graph, graph, jsonb, float8, text) IS
+  'for each node of a, from 0, its node of b, or NULL if it is deleted';
 
 CREATE FUNCTION ged_path(a graph, b graph, costs jsonb DEFAULT '{}', effort float8 DEFAULT 1,
     method text DEFAULT 'auto')
   RETURNS TABLE (step integer, op text, a_node integer, a_node2 integer, b_node integer, b_node2 integer,
                  old_label text, new_label text, cost float8)
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
-COMMENT ON FUNCTION ged_path IS 'the edits whose costs add up to ged_approx';
+COMMENT ON FUNCTION ged_path(graph, graph, jsonb, float8, text) IS 'the edits whose costs add up to ged_approx';
 
 CREATE FUNCTION ged_exact(a graph, b graph, costs jsonb DEFAULT '{}')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50000;
-COMMENT ON FUNCTION ged_exact IS 'the least cost of an edit path from a to b';
+COMMENT ON FUNCTION ged_exact(graph, graph, jsonb) IS 'the least cost of an edit path from a to b';
 
 CREATE FUNCTION ged_within_support(internal) RETURNS internal
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION ged_within(a graph, b graph, max_distance float8, costs jsonb DEFAULT '{}')
   RETURNS boolean
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200 SUPPORT ged_within_support;
-COMMENT ON FUNCTION ged_within IS 'whether ged_exact is at most max_distance';
+COMMENT ON FUNCTION ged_within(graph, graph, float8, jsonb) IS 'whether ged_exact is at most max_distance';
 
 CREATE FUNCTION ged_mapping_cost(a graph, b graph, mapping integer[], costs jsonb DEFAULT '{}')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION ged_mapping_cost IS 'the cost of the edit path that a mapping gives';
+COMMENT ON FUNCTION ged_mapping_cost(graph, graph, integer[], jsonb) IS
+  'the cost of the edit path that a mapping gives';
 
 CREATE FUNCTION ged_apply(a graph, b graph, mapping integer[], steps integer DEFAULT 2147483647,
     costs jsonb DEFAULT '{}')
   RETURNS graph
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
-COMMENT ON FUNCTION ged_apply IS 'a after the first steps of a mapping''s edit path';
+COMMENT ON FUNCTION ged_apply(graph, graph, integer[], integer, jsonb) IS
+  'a after the first steps of a mapping''s edit path';
 
 CREATE FUNCTION ged_distance(a graph, b graph) RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
@@ -160,7 +164,7 @@ COMMENT ON OPERATOR <-> (graph, graph) IS 'ged_approx with its defaults';
 
 CREATE FUNCTION ged_simd() RETURNS text
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION ged_simd IS 'the instruction set in use';
+COMMENT ON FUNCTION ged_simd() IS 'the instruction set in use';
 
 -- The index. An index condition has two operands, so the planner turns ged_within into g <@ ged_ball.
 
@@ -182,4 +186,4 @@ CREATE OPERATOR CLASS graph_ops DEFAULT FOR TYPE graph USING ged AS
 CREATE FUNCTION ged_last_search()
   RETURNS TABLE (stage text, examined bigint, dropped bigint)
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE PARALLEL RESTRICTED ROWS 8;
-COMMENT ON FUNCTION ged_last_search IS 'where the work of the last statement that scanned a ged index went';
+COMMENT ON FUNCTION ged_last_search() IS 'where the work of the last statement that scanned a ged index went';
