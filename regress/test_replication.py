@@ -8,7 +8,7 @@ from regress.jobs import ONE_PAIR, add_costs, finish, session_as, start_endless,
 from regress.workload import wait_until
 from scripts.session import Session
 
-MODELS = "SELECT name, owner, checksum, created_at FROM ged_models WHERE NOT shipped ORDER BY name"
+MODELS = "SELECT name, owner, shared, checksum, created_at FROM ged_models WHERE NOT shipped ORDER BY name"
 ODD_NAME = '"near @ ""pairs""; --"'
 marks = itertools.count()
 
@@ -46,6 +46,8 @@ def pair(cluster):
             side.rows("CREATE TABLE marks (id int PRIMARY KEY, g graph)")
             submitter.rows("SELECT ged_cancel(%s)", start_endless(submitter))
         add_costs(pair.ann, "early", 1)
+        add_costs(pair.ann, "public", 1)
+        pair.ann.rows("SELECT ged_share_model('public')")
         pair.source.rows("CREATE PUBLICATION everything FOR ALL TABLES")
         address = f"host={cluster.host} port={cluster.port} dbname=postgres user=sender"
         pair.copy.rows("CREATE SUBSCRIPTION everything CONNECTION %s PUBLICATION everything", address)
@@ -81,7 +83,7 @@ def test_models_follow_the_publisher(pair):
     add_costs(pair.ann, "early", 2)
     add_costs(pair.ann, "late", 3)
     add_costs(pair.ann, "brief", 4)
-    pair.ann.rows("SELECT ged_drop_model('brief')")
+    pair.ann.rows("SELECT ged_drop_model('brief'), ged_share_model('late'), ged_share_model('public', false)")
     pair.catch_up()
     assert pair.copy.rows(MODELS) == pair.source.rows(MODELS)
     assert pair.copy.value("SELECT ged_exact('C', 'N', ged_costs('early'))") == 2

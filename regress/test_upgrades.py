@@ -31,11 +31,12 @@ def contents(db):
 
 
 def add_model(db):
-    db.rows("SELECT ged_import_model('mine', ged_export_model('molecules'))")
+    db.rows("SELECT ged_import_model(name, ged_export_model('molecules')) FROM unnest('{mine,ours}'::text[]) AS name")
+    db.rows("SELECT ged_share_model('ours')")
 
 
 def models(db):
-    return db.rows("SELECT name, owner, checksum, ged_predict('CCO', 'c1ccccc1', name) FROM ged_models "
+    return db.rows("SELECT name, owner, shared, checksum, ged_predict('CCO', 'c1ccccc1', name) FROM ged_models "
                    "WHERE kind = 'mata' ORDER BY name")
 
 
@@ -102,7 +103,7 @@ def test_dump_and_restore(cluster, db, tmp_path, jobs):
     for command in (["pg_dump", "-Fd", "-f", archive, f"source{jobs}"], ["pg_restore", "-e", "-d", f"copy{jobs}", archive]):
         subprocess.run([programs / command[0], f"-j{jobs}", *command[1:]], env=cluster.environment, check=True)
     assert contents(copy) == contents(source)
-    assert models(copy) == models(source) and len(models(copy)) == 2
+    assert models(copy) == models(source) and len(models(copy)) == 3
 
 
 def test_pg_upgrade(cluster):
@@ -129,6 +130,8 @@ def test_pg_upgrade(cluster):
     with new.running():
         db = Session(new)
         assert (contents(db), models(db)) == before
+        assert b"ours" in subprocess.check_output([new_programs / "pg_dump", "-at", "ged_model_dump"], env=new.environment)
+        assert not db.value("SELECT has_table_privilege('ann', 'ged_model_store', 'SELECT')")
         assert state_of(db, job) == "cancelled"
         db.rows("SELECT ged_resume(%s)", job)
         db.rows("CALL ged_wait(%s)", job)

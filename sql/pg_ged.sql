@@ -522,9 +522,8 @@ COMMENT ON FUNCTION ged_soft_mapping(graph, graph, jsonb, float8, float8) IS
 
 -- Models
 
--- Everyone may read the table and it has no row security, so that any role's pg_dump works. Only the functions
--- below, jobs and restores write to it. The owner is a name, so that a dump restores where the role is missing.
--- extension/models/store.cpp reads the first six columns by position.
+-- Only the functions below, jobs and restores write to the table. The owner is a name, so that a dump restores where
+-- the role is missing. extension/models/store.cpp reads the columns by position.
 CREATE TABLE ged_model_store (
   name text COLLATE "C" PRIMARY KEY,
   owner name NOT NULL,
@@ -536,10 +535,10 @@ CREATE TABLE ged_model_store (
   vocabulary json,
   parameters jsonb NOT NULL,
   metrics jsonb NOT NULL,
+  shared boolean NOT NULL DEFAULT false,
   CONSTRAINT ged_model_is_intact CHECK (checksum OPERATOR(pg_catalog.=) pg_catalog.sha256(file))
 );
 ALTER TABLE ged_model_store ALTER file SET STORAGE EXTERNAL;
-SELECT pg_catalog.pg_extension_config_dump('ged_model_store', 'WHERE NOT shipped');
 COMMENT ON TABLE ged_model_store IS 'the models as safetensors files; ged_models is the view for reading';
 
 -- A publisher's change then finds only a model of the same owner.
@@ -553,11 +552,27 @@ CREATE TRIGGER check_row BEFORE INSERT OR UPDATE OR DELETE ON ged_model_store
   FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
 ALTER TABLE ged_model_store ENABLE ALWAYS TRIGGER check_row;
 
-CREATE VIEW ged_models AS
+-- pg_dump fails on a table that it may not read, and on one with row security. So it is given this empty table, whose
+-- filter adds the models. The filter is only text, so its function is in the one schema that nobody can rename and
+-- replace.
+CREATE TABLE ged_model_dump (LIKE ged_model_store, CONSTRAINT restore_models_with_triggers_enabled CHECK (false));
+COMMENT ON TABLE ged_model_dump IS 'internal: stands for ged_model_store in a dump, and stays empty';
+CREATE TRIGGER check_row BEFORE INSERT ON ged_model_dump FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
+ALTER TABLE ged_model_dump ENABLE ALWAYS TRIGGER check_row;
+CREATE FUNCTION pg_catalog.ged_models_to_dump() RETURNS SETOF ged_model_store
+  AS 'MODULE_PATHNAME' LANGUAGE C STABLE;
+COMMENT ON FUNCTION pg_catalog.ged_models_to_dump() IS
+  'internal: the models for a dump; an error if the current role may not read one';
+SELECT pg_catalog.pg_extension_config_dump('ged_model_dump',
+  'WHERE false UNION ALL SELECT * FROM pg_catalog.ged_models_to_dump()');
+
+CREATE VIEW ged_models WITH (security_barrier) AS
   SELECT name, kind, owner, shipped, created_at, pg_catalog.octet_length(file) AS bytes,
-         pg_catalog.encode(checksum, 'hex') AS checksum, vocabulary, parameters, metrics
-  FROM ged_model_store;
-COMMENT ON VIEW ged_models IS 'the MATA* models and learned costs of this database';
+         pg_catalog.encode(checksum, 'hex') AS checksum, vocabulary, parameters, metrics, shipped OR shared AS shared
+  FROM ged_model_store
+  WHERE shipped OR shared OR pg_catalog.has_table_privilege('ged_model_store'::regclass::oid, 'SELECT'::text)
+     OR owner IN (SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(oid, 'USAGE'::text));
+COMMENT ON VIEW ged_models IS 'the MATA* models and learned costs that the current role may use';
 
 CREATE FUNCTION ged_export_model(name text) RETURNS bytea
   AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE COST 1000;
@@ -573,6 +588,10 @@ CREATE FUNCTION ged_import_costs(name text, costs jsonb) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE COST 10000;
 REVOKE EXECUTE ON FUNCTION ged_import_costs(text, jsonb) FROM PUBLIC;
 COMMENT ON FUNCTION ged_import_costs(text, jsonb) IS 'stores costs for ged_costs, replacing your model of that name';
+
+CREATE FUNCTION ged_share_model(name text, shared boolean DEFAULT true) RETURNS void
+  AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
+COMMENT ON FUNCTION ged_share_model(text, boolean) IS 'lets every role use a model of yours, or makes it private again';
 
 CREATE FUNCTION ged_drop_model(name text, if_exists boolean DEFAULT false) RETURNS void
   AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
@@ -772,9 +791,10 @@ BEGIN
   END LOOP;
 END $$;
 
-GRANT SELECT ON ged_jobs, ged_models, ged_model_store TO PUBLIC;
--- So that a database's owner can restore its dump. The table's trigger decides what each row becomes.
-GRANT INSERT ON ged_model_store TO pg_database_owner;
+GRANT SELECT ON ged_jobs, ged_models, ged_model_dump TO PUBLIC;
+-- So that a database's owner can dump every model, and restore a dump, which named ged_model_store until 0.3.0.
+-- The tables' trigger decides what each row becomes.
+GRANT SELECT, INSERT ON ged_model_dump, ged_model_store TO pg_database_owner;
 -- A dump would set the comment again, which only the extension's owner may do.
 COMMENT ON EXTENSION pg_ged IS NULL;
 

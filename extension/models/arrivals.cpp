@@ -10,9 +10,6 @@ using namespace pg_ged;
 
 namespace {
 
-// No role can have this name, so only superusers can change such a model.
-constexpr const char* kNoOwner = "none";
-
 // A superuser, or the role that installed the extension.
 bool owns_table(const TriggerData& change) {
   return has_privs_of_role(GetUserId(), change.tg_relation->rd_rel->relowner);
@@ -27,8 +24,7 @@ const char* owner_after_restore(const char* model, const char* owner_name) {
   if (has_privs_of_role(GetUserId(), owner)) return owner_name;
   ereport(WARNING, errcode(ERRCODE_WARNING_PRIVILEGE_NOT_GRANTED),
           errmsg("model \"%s\" of role \"%s\" is restored without an owner", model, owner_name),
-          errhint("Every role can use it. A superuser can give it back with UPDATE ged_model_store SET owner = %s "
-                  "WHERE name = %s.",
+          errhint("A superuser can give it back with UPDATE ged_model_store SET owner = %s WHERE name = %s.",
                   quote_literal_cstr(owner_name), quote_literal_cstr(model)));
   return kNoOwner;
 }
@@ -48,8 +44,11 @@ void take_in(const TriggerData& change) {
   if (is_replicated_change() && !is_readable(name, file)) return;
   const char* owner = NameStr(*DatumGetName(field_of(change, "owner")));
   if (!owns_table(change)) owner = owner_after_restore(name, owner);
+  std::optional<bool> is_shared;
+  if (get_attnum(RelationGetRelid(change.tg_relation), "shared") != InvalidAttrNumber)
+    is_shared = DatumGetBool(field_of(change, "shared"));
   restore_model({name, owner, bytes_of(field_of(change, "checksum")), file,
-                 DatumGetTimestampTz(field_of(change, "created_at"))},
+                 DatumGetTimestampTz(field_of(change, "created_at")), is_shared},
                 is_replicated_change());
 }
 

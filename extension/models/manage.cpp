@@ -35,3 +35,17 @@ SQL_FUNCTION(ged_drop_model) {
   drop_model(bytes_of(PG_GETARG_DATUM(0)), GetUserId(), PG_GETARG_BOOL(1));
   PG_RETURN_VOID();
 }
+
+// Not strict: a model must not stay shared because of a NULL.
+SQL_FUNCTION(ged_share_model) {
+  if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+    ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("name and shared cannot be null"));
+  share_model(bytes_of(PG_GETARG_DATUM(0)), PG_GETARG_BOOL(1));
+  PG_RETURN_VOID();
+}
+
+SQL_FUNCTION(ged_models_to_dump) {
+  InitMaterializedSRF(fcinfo, 0);
+  dump_models(reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo)->setResult);
+  PG_RETURN_VOID();
+}

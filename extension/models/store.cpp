@@ -14,22 +14,35 @@ namespace {
 
 constexpr const char* kModelTable = "ged_model_store";
 
-enum ModelColumn { kNameColumn = 1, kOwnerColumn, kKindColumn, kChecksumColumn, kFileColumn, kShippedColumn };
+enum ModelColumn {
+  kNameColumn = 1,
+  kOwnerColumn,
+  kKindColumn,
+  kChecksumColumn,
+  kFileColumn,
+  kShippedColumn,
+  kSharedColumn = 11
+};
+
+Relation open_models() {
+  const Oid table = get_relname_relid(kModelTable, extension_schema());
+  if (table == InvalidOid) {
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE), errmsg("this database has no table of models"),
+            errhint("Run ALTER EXTENSION pg_ged UPDATE."));
+  }
+  return table_open(table, AccessShareLock);
+}
 
 // A model's row, found without SQL because every call of a distance function looks for it.
 class ModelRow {
  public:
-  explicit ModelRow(std::string_view name) : name_(pnstrdup(name.data(), name.size())) {
-    const Oid schema = extension_schema();
-    const Oid table = get_relname_relid(kModelTable, schema);
-    if (table == InvalidOid) {
-      ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE), errmsg("this database has no table of models"),
-              errhint("Run ALTER EXTENSION pg_ged UPDATE."));
-    }
-    table_ = table_open(table, AccessShareLock);
+  ModelRow(Relation table, HeapTuple row) : table_(table), row_(row) {
+    name_ = TextDatumGetCString((*this)[kNameColumn]);
+  }
+  explicit ModelRow(std::string_view name) : name_(pnstrdup(name.data(), name.size())), table_(open_models()) {
     ScanKeyData key;
     ScanKeyInit(&key, kNameColumn, BTEqualStrategyNumber, F_TEXTEQ, varlena_of(name));
-    const Oid index = get_relname_relid("ged_model_store_pkey", schema);
+    const Oid index = get_relname_relid("ged_model_store_pkey", RelationGetNamespace(table_));
     SysScanDesc scan = systable_beginscan(table_, index, true, GetActiveSnapshot(), 1, &key);
     row_ = heap_copytuple(systable_getnext(scan));
     systable_endscan(scan);
@@ -37,11 +50,27 @@ class ModelRow {
   void close() const { table_close(table_, NoLock); }
 
   const char* name() const { return name_; }
-  Relation table() const { return table_; }
   bool exists() const { return row_ != nullptr; }
   Datum operator[](ModelColumn column) const {
     bool is_null = false;
     return heap_getattr(row_, column, RelationGetDescr(table_), &is_null);
+  }
+  const char* owner() const { return NameStr(*DatumGetName((*this)[kOwnerColumn])); }
+  bool is_shipped() const { return exists() && DatumGetBool((*this)[kShippedColumn]); }
+  // The scripts of earlier releases store models before the table has the column.
+  std::optional<bool> is_shared() const {
+    if (!exists() || RelationGetNumberOfAttributes(table_) < kSharedColumn) return std::nullopt;
+    return DatumGetBool((*this)[kSharedColumn]);
+  }
+
+  bool is_owned_by(Oid role) const {
+    const Oid owning = get_role_oid(owner(), true);
+    return owning == InvalidOid ? superuser_arg(role) : has_privs_of_role(role, owning);
+  }
+  // The view ged_models has the same rule.
+  bool is_readable() const {
+    return is_shipped() || is_shared().value_or(false) || is_owned_by(GetUserId()) ||
+           pg_class_aclcheck(RelationGetRelid(table_), GetUserId(), ACL_SELECT) == ACLCHECK_OK;
   }
 
  private:
@@ -59,11 +88,16 @@ void require_model(const ModelRow& row) {
               : errhint("ged_models lists the models."));
 }
 
+void require_readable(const ModelRow& row, const char* hint) {
+  if (row.is_readable()) return;
+  ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("permission denied for model \"%s\"", row.name()),
+          errdetail("It is private to its owner."), errhint("%s", hint));
+}
+
 std::string_view read_model_column(std::string_view name, std::optional<ged::ModelKind> kind, ModelColumn column) {
   const ModelRow row(name);
-  if (pg_class_aclcheck(RelationGetRelid(row.table()), GetUserId(), ACL_SELECT) != ACLCHECK_OK)
-    aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, kModelTable);
   require_model(row);
+  require_readable(row, "Its owner can share it with ged_share_model.");
   if (kind && bytes_of(row[kKindColumn]) != ged::name_of(*kind)) {
     const bool wants_costs = kind == ged::ModelKind::costs;
     ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
@@ -88,21 +122,17 @@ void check_model_name(std::string_view name) {
 // Besides the names of the shipped models.
 bool is_reserved_name(std::string_view name) { return name.starts_with("pg_"); }
 
-bool is_shipped(const ModelRow& row) { return row.exists() && DatumGetBool(row[kShippedColumn]); }
-
 // The role that owns the name from now on: a replaced model keeps its owner.
 const char* check_may_change(const ModelRow& row, Oid role) {
   // A model that had its name before that was reserved can still be dropped or replaced.
-  if ((row.exists() ? is_shipped(row) : is_reserved_name(row.name())) && !is_installing()) {
+  if ((row.exists() ? row.is_shipped() : is_reserved_name(row.name())) && !is_installing()) {
     ereport(ERROR, errcode(ERRCODE_RESERVED_NAME), errmsg("model name \"%s\" is reserved", row.name()),
             errdetail("It is for a model that pg_ged ships, now or in a later release."));
   }
   if (!row.exists()) return GetUserNameFromId(role, false);
-  const char* owner_name = NameStr(*DatumGetName(row[kOwnerColumn]));
-  const Oid owner = get_role_oid(owner_name, true);
-  if (owner == InvalidOid ? !superuser_arg(role) : !has_privs_of_role(role, owner))
+  if (!row.is_owned_by(role))
     ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("must be owner of model \"%s\"", row.name()));
-  return owner_name;
+  return row.owner();
 }
 
 // C++ side. Another role may take a name after its owner was checked.
@@ -137,6 +167,13 @@ bool insert_model(const DumpedModel& row, const ged::Model& model, bool is_shipp
 }
 
 // C++ side.
+bool set_shared(std::string_view name, std::string_view owner, bool is_shared) {
+  return !run_as_owner("UPDATE @.ged_model_store SET shared = ($3 = 1) WHERE name = $1 AND owner = $2 RETURNING 1",
+                       {name, owner, int64_t{is_shared}})
+              .empty();
+}
+
+// C++ side.
 std::string numbered_name(std::string_view name, int number) {
   const std::string suffix = " (" + std::to_string(number) + ")";
   const int length = pg_mbcliplen(name.data(), ged::count_of(name), NAMEDATALEN - 1 - ged::count_of(suffix));
@@ -153,11 +190,14 @@ void add_under_free_name(DumpedModel row, bool replaces_own, bool is_name_lost) 
     const bool is_first_choice = name == wanted;
     if (is_first_choice && is_name_lost) continue;
     if (insert_model(row, model, false, replaces_own && is_first_choice)) break;
-    if (!run_as_owner("SELECT FROM @.ged_model_store WHERE name = $1 AND checksum = sha256($2)",
-                      {name, Bytes{row.file}})
+    // Another role's copy will not do, since it may be or become private.
+    if (!run_as_owner("SELECT FROM @.ged_model_store WHERE name = $1 AND checksum = sha256($2)"
+                      " AND (shipped OR $3 IN (owner, $4))",
+                      {name, Bytes{row.file}, row.owner, kNoOwner})
              .empty())
       return;
   }
+  if (row.is_shared) set_shared(name, row.owner, *row.is_shared);
   if (name == wanted) return;
   call_server([&] {
     ereport(WARNING, errcode(ERRCODE_WARNING),
@@ -166,12 +206,12 @@ void add_under_free_name(DumpedModel row, bool replaces_own, bool is_name_lost) 
 }
 
 // C++ side. A release may ship a model under a name that a user has taken.
-void make_way_for_shipped_model(std::string_view name) {
+void make_way_for_shipped_model(std::string_view name, std::optional<bool> is_shared) {
   for (const OwnRow& user :
        run_as_owner("DELETE FROM @.ged_model_store WHERE name = $1 AND NOT shipped RETURNING owner, file,"
                     " (extract(epoch FROM created_at - timestamptz '2000-01-01 UTC') * 1e6)::bigint",
                     {name})) {
-    add_under_free_name({name, user[0], "", user[1], std::stoll(user[2])}, false, true);
+    add_under_free_name({name, user[0], "", user[1], std::stoll(user[2]), is_shared}, false, true);
   }
 }
 
@@ -189,11 +229,11 @@ void store_model(std::string_view name, Oid role, std::string_view bytes) {
   const ModelRow row(name);
   const bool is_shipping = is_installing();
   const char* owner =
-      is_shipping && !is_shipped(row) ? GetUserNameFromId(role, false) : check_may_change(row, role);
+      is_shipping && !row.is_shipped() ? GetUserNameFromId(role, false) : check_may_change(row, role);
   guarded([&] {
     const ged::Model model = ged::read_model(bytes);
-    if (is_shipping) make_way_for_shipped_model(name);
-    require_change(row, insert_model({name, owner, "", bytes, GetCurrentTransactionStartTimestamp()}, model,
+    if (is_shipping) make_way_for_shipped_model(name, row.is_shared());
+    require_change(row, insert_model({name, owner, "", bytes, GetCurrentTransactionStartTimestamp(), {}}, model,
                                      is_shipping, true));
   });
   row.close();
@@ -216,6 +256,30 @@ void drop_model(std::string_view name, Oid role, bool if_exists) {
     });
   }
   row.close();
+}
+
+void share_model(std::string_view name, bool is_shared) {
+  const ModelRow row(name);
+  require_model(row);
+  const char* owner = check_may_change(row, GetUserId());
+  guarded([&] { require_change(row, set_shared(name, owner, is_shared)); });
+  row.close();
+}
+
+void dump_models(Tuplestorestate* rows) {
+  Relation table = open_models();
+  SysScanDesc scan = systable_beginscan(table, InvalidOid, false, GetActiveSnapshot(), 0, nullptr);
+  while (HeapTuple tuple = systable_getnext(scan)) {
+    const ModelRow row(table, tuple);
+    if (row.is_shipped()) continue;
+    // pg_dump does not show a warning.
+    require_readable(row, "Dump as the database's owner, or pass --exclude-table-data='*.ged_model_dump'.");
+    // A row from before the last column was added lacks it.
+    const bool is_short = HeapTupleHeaderGetNatts(tuple->t_data) < RelationGetNumberOfAttributes(table);
+    tuplestore_puttuple(rows, is_short ? heap_expand_tuple(tuple, RelationGetDescr(table)) : tuple);
+  }
+  systable_endscan(scan);
+  table_close(table, NoLock);
 }
 
 std::string_view fetch_model(std::string_view name, std::optional<ged::ModelKind> kind) {

@@ -60,18 +60,22 @@ SELECT throws_ok($$SELECT ged_import_model('x', NULL)$$, '22004', NULL, 'a NULL 
 SELECT throws_ok(format('SELECT ged_import_model(%L, costs_file(''{}''))', name), '42602', NULL, 'a bad name')
 FROM unnest(ARRAY['', '{}', repeat('x', 64)]) name;
 
+SELECT ged_share_model('m');
+SELECT throws_ok($$SELECT ged_share_model('m', NULL)$$, '22004', NULL, 'shared or not');
+
 SET ROLE bo;
-SELECT is(ged_predict('CCO', 'CCCN', 'm'), ged_predict('CCO', 'CCCN', 'molecules'), 'another role can use a model');
+SELECT is(ged_predict('CCO', 'CCCN', 'm'), ged_predict('CCO', 'CCCN', 'molecules'), 'another role can use a shared model');
 SELECT throws_ok(statement, '42501', 'must be owner of model "m"', 'but not ' || statement)
 FROM unnest(ARRAY[$$SELECT ged_drop_model('m')$$, $$SELECT ged_import_model('m', costs_file('{}'))$$,
-                  $$SELECT ged_train('m', 'SELECT 1, chain(2)')$$]) statement;
+                  $$SELECT ged_train('m', 'SELECT 1, chain(2)')$$, $$SELECT ged_share_model('m', false)$$]) statement;
 
 RESET ROLE;
 SELECT throws_ok($$SELECT ged_drop_model('molecules')$$, '42939', NULL, 'nobody drops a shipped model');
+SELECT throws_ok($$SELECT ged_share_model('molecules', false)$$, '42939', NULL, 'or hides one');
 SELECT throws_ok($$SELECT ged_import_model('pg_next', costs_file('{}'))$$, '42939', NULL, 'or takes a reserved name');
 SELECT ged_import_model('m', costs_file('{"node_sub": 2}'));
-SELECT results_eq($$SELECT kind, owner = 'ada', metrics FROM ged_models WHERE name = 'm'$$,
-                  $$VALUES ('costs', true, '{"n": 1}'::jsonb)$$, 'a replaced model keeps its owner');
+SELECT results_eq($$SELECT kind, owner = 'ada' AND shared, metrics FROM ged_models WHERE name = 'm'$$,
+                  $$VALUES ('costs', true, '{"n": 1}'::jsonb)$$, 'a replaced model keeps its owner, and stays shared');
 SELECT throws_ok($$SELECT ged_predict('C', 'N', 'm')$$, '42809', NULL, 'costs are no network');
 
 -- What a role puts on its search_path does not run as the table's owner, or stand in for the table.

@@ -1,1 +1,54 @@
 \echo Use "ALTER EXTENSION pg_ged UPDATE" to load this file. \quit
+
+-- Models are private until they are shared.
+
+ALTER TABLE ged_model_store ADD shared boolean NOT NULL DEFAULT false;
+
+CREATE OR REPLACE VIEW ged_models WITH (security_barrier) AS
+  SELECT name, kind, owner, shipped, created_at, pg_catalog.octet_length(file) AS bytes,
+         pg_catalog.encode(checksum, 'hex') AS checksum, vocabulary, parameters, metrics, shipped OR shared AS shared
+  FROM ged_model_store
+  WHERE shipped OR shared OR pg_catalog.has_table_privilege('ged_model_store'::regclass::oid, 'SELECT'::text)
+     OR owner IN (SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(oid, 'USAGE'::text));
+COMMENT ON VIEW ged_models IS 'the MATA* models and learned costs that the current role may use';
+
+CREATE FUNCTION ged_share_model(name text, shared boolean DEFAULT true) RETURNS void
+  AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE;
+COMMENT ON FUNCTION ged_share_model(text, boolean) IS 'lets every role use a model of yours, or makes it private again';
+
+-- pg_dump fails on a table that it may not read, and on one with row security. So it is given this empty table, whose
+-- filter adds the models. The filter is only text, so its function is in the one schema that nobody can rename and
+-- replace.
+CREATE TABLE ged_model_dump (LIKE ged_model_store, CONSTRAINT restore_models_with_triggers_enabled CHECK (false));
+COMMENT ON TABLE ged_model_dump IS 'internal: stands for ged_model_store in a dump, and stays empty';
+CREATE TRIGGER check_row BEFORE INSERT ON ged_model_dump FOR EACH ROW EXECUTE FUNCTION ged_check_model_row();
+ALTER TABLE ged_model_dump ENABLE ALWAYS TRIGGER check_row;
+CREATE FUNCTION pg_catalog.ged_models_to_dump() RETURNS SETOF ged_model_store
+  AS 'MODULE_PATHNAME' LANGUAGE C STABLE;
+COMMENT ON FUNCTION pg_catalog.ged_models_to_dump() IS
+  'internal: the models for a dump; an error if the current role may not read one';
+SELECT pg_catalog.pg_extension_config_dump('ged_model_dump',
+  'WHERE false UNION ALL SELECT * FROM pg_catalog.ged_models_to_dump()');
+
+-- Besides PUBLIC, default privileges or a grant on all tables may have opened these two to other roles.
+DO $$
+DECLARE
+  granted record;
+BEGIN
+  FOR granted IN
+    SELECT DISTINCT class.oid::regclass AS object, acl.grantee
+    FROM pg_class AS class, aclexplode(class.relacl) AS acl
+    WHERE acl.grantee <> class.relowner
+      AND class.oid IN ('ged_model_store'::regclass::oid, 'ged_model_dump'::regclass::oid)
+  LOOP
+    EXECUTE pg_catalog.format('REVOKE ALL ON %s FROM %s CASCADE'::text, VARIADIC ARRAY[granted.object::text,
+      CASE WHEN granted.grantee = 0::oid THEN 'PUBLIC' ELSE granted.grantee::regrole::text END]);
+  END LOOP;
+END $$;
+
+GRANT SELECT ON ged_model_dump TO PUBLIC;
+GRANT SELECT, INSERT ON ged_model_dump, ged_model_store TO pg_database_owner;
+
+-- This is the only way to take a table off the list of those that are dumped.
+ALTER EXTENSION pg_ged DROP TABLE ged_model_store;
+ALTER EXTENSION pg_ged ADD TABLE ged_model_store;
