@@ -1,16 +1,27 @@
 #include "extension/jobs/launch.hpp"
 
+#include <sys/socket.h>
+
 #include "extension/jobs/locks.hpp"
 #include "extension/server/background_worker.hpp"
 #include "extension/settings.hpp"
 
+extern "C" {
+#include "storage/ipc.h"
+#include "storage/procsignal.h"
+#include "storage/sinval.h"
+#include "utils/timeout.h"
+}
+
 namespace pg_ged {
 namespace {
 
-constexpr int kRetryMilliseconds = 1000;
+constexpr int kRetryMilliseconds = 200;
 
-int workers_due = 0;
+int workers_wanted = 0;  // if this transaction commits
+int workers_due = 0;     // for committed jobs, as soon as a slot is free
 TimestampTz last_start = 0;
+TimeoutId retry_timer = MAX_TIMEOUTS;
 
 // False if no slot is free. A worker that restarted would go on failing after its database was dropped.
 bool start_worker(Oid database, bool resumes) {
@@ -22,11 +33,41 @@ bool start_worker(Oid database, bool resumes) {
   return RegisterDynamicBackgroundWorker(&worker, nullptr);
 }
 
+bool start_due_workers() {
+  while (workers_due > 0 && start_worker(MyDatabaseId, false)) --workers_due;
+  return workers_due == 0;
+}
+
 // At XACT_EVENT_COMMIT the job is already visible.
-void start_due_workers(XactEvent event, void* /*argument*/) {
+void after_transaction(XactEvent event, void* /*argument*/) {
   if (event != XACT_EVENT_COMMIT && event != XACT_EVENT_ABORT && event != XACT_EVENT_PREPARE) return;
-  const int due = std::exchange(workers_due, 0);
-  for (int i = 0; event == XACT_EVENT_COMMIT && i < due; ++i) start_worker(MyDatabaseId, false);
+  const int wanted = std::exchange(workers_wanted, 0);
+  if (event == XACT_EVENT_COMMIT) workers_due = std::min(workers_due + wanted, max_jobs);
+  if (!start_due_workers()) enable_timeout_after(retry_timer, kRetryMilliseconds);
+}
+
+// No other process is sure to have this library loaded, so one that owes a worker outlives its client, unless it is
+// terminated. A background worker must not: it would wait for its own slot.
+void stay_until_workers_start(int exit_code, Datum /*argument*/) {
+  if (workers_due == 0 || exit_code != 0 || MyProcPort == nullptr) return;
+  // An exiting process takes no interrupts.
+  pqsignal(SIGTERM, SignalHandlerForShutdownRequest);
+  // Some clients wait for the connection to close.
+  shutdown(client_socket(), SHUT_RDWR);
+  AbortOutOfAnyTransaction();
+  LockReleaseAll(USER_LOCKMETHOD, true);
+  pgstat_report_activity(STATE_RUNNING, "pg_ged waits for a worker slot");
+  // One process stays for all of a database's jobs. Whoever holds the lock tries again after letting go of it.
+  LOCKTAG staying;
+  SET_LOCKTAG_OBJECT(staying, MyDatabaseId, ExtensionRelationId, InvalidOid, 0);
+  if (workers_due > 0) workers_due = max_jobs;
+  while (ShutdownRequestPending == 0 && !start_due_workers() &&
+         LockAcquire(&staying, ExclusiveLock, true, true) != LOCKACQUIRE_NOT_AVAIL) {
+    sleep_on_latch(kRetryMilliseconds);
+    // DROP DATABASE waits for every process to do this.
+    ProcessProcSignalBarrier();
+    LockRelease(&staying, ExclusiveLock, true);
+  }
 }
 
 List* connectable_databases() {
@@ -49,10 +90,13 @@ List* connectable_databases() {
 }  // namespace
 
 void start_worker_at_commit() {
-  static bool is_registered = false;
-  if (!is_registered) RegisterXactCallback(start_due_workers, nullptr);
-  is_registered = true;
-  workers_due = std::min(workers_due + 1, max_jobs);
+  if (retry_timer == MAX_TIMEOUTS) {
+    // A timer's handler cannot register a worker. This one makes an idle session run an empty transaction.
+    retry_timer = RegisterTimeout(USER_TIMEOUT, HandleCatchupInterrupt);
+    RegisterXactCallback(after_transaction, nullptr);
+    before_shmem_exit(stay_until_workers_start, 0);
+  }
+  ++workers_wanted;
 }
 
 void nudge_queue() {

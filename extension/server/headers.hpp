@@ -90,6 +90,7 @@ extern "C" {
 #include "utils/float.h"
 #include "utils/fmgroids.h"
 #include "utils/guc.h"
+#include "utils/guc_tables.h"
 #include "utils/jsonb.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -140,6 +141,22 @@ inline bool pin_recent_buffer(Relation relation, BlockNumber block, Buffer buffe
   return ReadRecentBuffer(relation->rd_locator, MAIN_FORKNUM, block, buffer);
 #else
   return ReadRecentBuffer(relation->rd_node, MAIN_FORKNUM, block, buffer);
+#endif
+}
+
+inline constexpr bool kHasTransactionTimeout = PG_VERSION_NUM >= 170000;
+
+// The first member of Port, whose header needs those of Kerberos and OpenSSL.
+inline pgsocket client_socket() { return *reinterpret_cast<const pgsocket*>(MyProcPort); }
+
+// Also those that pg_settings hides.
+inline std::span<config_generic*> all_settings() {
+#if PG_VERSION_NUM >= 160000
+  int count = 0;
+  config_generic** settings = get_guc_variables(&count);
+  return {settings, settings + count};
+#else
+  return {get_guc_variables(), static_cast<size_t>(GetNumConfigOptions())};
 #endif
 }
 
