@@ -116,6 +116,7 @@ def test_submitting_needs_a_grant(cluster, db):
     job = start_endless(ann)
     ann.rows("SELECT ged_cancel(%s)", job)
     db.rows("REVOKE EXECUTE ON FUNCTION ged_score FROM ann")
+    ann.rows("CREATE FUNCTION ged_score() RETURNS int RETURN 1")
     ann.rows("SELECT ged_resume(%s)", job)
     with pytest.raises(psycopg.errors.InsufficientPrivilege, match="no longer"):
         ann.rows("CALL ged_wait(%s)", job)
@@ -180,6 +181,10 @@ def test_a_trigger_cannot_make_a_live_job_look_dead(cluster):
     ("SET ROLE postgres", "TRIGGER spy BEFORE INSERT ON t"),
     ("PERFORM FROM pg_authid", "TRIGGER spy AFTER INSERT ON t"),
     ("SET SESSION AUTHORIZATION postgres", "CONSTRAINT TRIGGER spy AFTER INSERT ON t INITIALLY DEFERRED"),
+    ("RESET SESSION AUTHORIZATION; PERFORM FROM pg_authid", "TRIGGER spy AFTER INSERT ON t"),
+    # The cursor runs during the commit.
+    ("EXECUTE $$DECLARE late CURSOR WITH HOLD FOR SELECT set_config('session_authorization', 'postgres', false)$$",
+     "TRIGGER spy AFTER INSERT ON t"),
 ])
 def test_a_trigger_gains_nothing(cluster, body, trigger):
     with pytest.raises(psycopg.errors.InsufficientPrivilege):

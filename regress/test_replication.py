@@ -1,7 +1,8 @@
-"""A publication of all tables carries users' tables and models to a subscriber, and no job."""
+"""A publication carries users' tables and models to a subscriber, and no job."""
 
 import itertools
 
+import psycopg
 import pytest
 
 from regress.jobs import ONE_PAIR, add_costs, finish, session_as, start_endless, state_of
@@ -96,3 +97,42 @@ def test_a_subscribers_own_model_is_kept(pair):
     pair.ann.rows("SELECT ged_drop_model('shared')")
     pair.catch_up()
     assert pair.copy.value("SELECT ged_exact('C', 'N', ged_costs('shared'))") == 0.5
+
+
+def test_a_new_target_can_be_replaced(pair):
+    submit = """ged_score($$VALUES (1, 'CC'::graph, %s::graph), (1, 'C', 'C'), (NULL, 'C', NULL)$$, 'nightly',
+                          if_exists => 'replace')"""
+    finish(pair.ann, submit, "CO")
+    pair.catch_up()
+    pair.copy.rows("ALTER SUBSCRIPTION everything REFRESH PUBLICATION")
+    pair.wait_for_sync()
+    finish(pair.ann, submit, "OO")
+    pair.catch_up()
+    assert pair.copy.rows("TABLE nightly ORDER BY distance") == [(1, 0), (1, 2), (None, None)]
+
+
+def test_a_publication_of_a_schema_goes_on(cluster, pair):
+    """It lacks pg_ged's tables at first, and the subscriber lacks one of its schemas."""
+    for side in pair.source, pair.copy:
+        side.rows("CREATE DATABASE partial")
+    source, copy = Session(cluster, "partial"), Session(pair.copy.cluster, "partial")
+    for side in source, copy:
+        side.rows("CREATE EXTENSION pg_ged; CREATE SCHEMA app; CREATE TABLE app.scores (id int, distance float8)")
+    source.rows("CREATE SCHEMA results; CREATE PUBLICATION schemas FOR TABLES IN SCHEMA app, results")
+    address = f"host={cluster.host} port={cluster.port} dbname=partial user=sender"
+    copy.rows("CREATE SUBSCRIPTION schemas CONNECTION %s PUBLICATION schemas", address)
+    with pytest.raises(psycopg.errors.ObjectNotInPrerequisiteState, match="would halt the subscribers of publication schemas"):
+        source.rows(f"SELECT ged_score({ONE_PAIR}, 'results.new')")
+    finish(source, f"ged_score({ONE_PAIR}, 'unpublished')")
+
+    def refresh():
+        copy.rows("ALTER SUBSCRIPTION schemas REFRESH PUBLICATION")
+        wait_until(lambda: not copy.rows("SELECT FROM pg_subscription_rel WHERE srsubstate <> 'r'"))
+
+    source.rows("ALTER PUBLICATION schemas ADD TABLE ged_job_input")
+    refresh()
+    finish(source, f"ged_score({ONE_PAIR}, 'results.new')")
+    finish(source, f"ged_score({ONE_PAIR}, 'app.scores', if_exists => 'append')")
+    wait_until(lambda: copy.rows("TABLE app.scores"))
+    refresh()
+    assert copy.rows("TABLE results.new") == [(1, 1)]

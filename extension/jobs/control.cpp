@@ -17,6 +17,7 @@ struct JobSighting {
   double progress = 0;
   std::string device;
   JobError error;
+  bool is_superseded = false;
 
   bool is_active() const { return state == "queued" || state == "running"; }
 };
@@ -26,7 +27,7 @@ std::optional<JobSighting> read_own_job(int64_t job, bool locks) {
   const std::vector<OwnRow> rows = run_as_owner(
       "SELECT CASE WHEN state = 'queued' AND NOT " + std::string(kIsRunnable) +
           " THEN 'interrupted' ELSE state END, coalesce(claim, 0), coalesce(worker_pid, 0), xmin, progress, device,"
-          " coalesce(error_code, '00000'), error, error_hint"
+          " coalesce(error_code, '00000'), error, error_hint, checkpoint < 0"
           " FROM @.ged_job_queue WHERE id = $1 AND pg_has_role($2::oid, submitter::oid, 'USAGE')" +
           (locks ? " FOR UPDATE" : ""),
       {job, int64_t{GetUserId()}});
@@ -39,7 +40,8 @@ std::optional<JobSighting> read_own_job(int64_t job, bool locks) {
                      TransactionIdIsCurrentTransactionId(std::stoul(row[3])),
                      std::stod(row[4]),
                      row[5],
-                     {MAKE_SQLSTATE(code[0], code[1], code[2], code[3], code[4]), row[7], row[8]}};
+                     {MAKE_SQLSTATE(code[0], code[1], code[2], code[3], code[4]), row[7], row[8]},
+                     row[9] == "t"};
 }
 
 std::optional<JobSighting> find_job(int64_t job, bool locks) {
@@ -65,7 +67,10 @@ void interrupt_worker(const JobSighting& seen) {
 }
 
 void raise_unless_done(int64_t job, const JobSighting& seen) {
-  if (seen.state == "done") return;
+  if (seen.state == "done") {
+    if (seen.is_superseded) ereport(NOTICE, errmsg("job " INT64_FORMAT ": %s", job, seen.error.message.c_str()));
+    return;
+  }
   if (seen.state == "failed") {
     ereport(ERROR, errcode(seen.error.sqlstate),
             errmsg("job " INT64_FORMAT " failed: %s", job, seen.error.message.c_str()),
@@ -73,7 +78,7 @@ void raise_unless_done(int64_t job, const JobSighting& seen) {
   }
   ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
           errmsg("job " INT64_FORMAT " was %s", job, seen.state.c_str()),
-          errhint("SELECT ged_resume(" INT64_FORMAT ") continues it.", job));
+          seen.is_superseded ? 0 : errhint("SELECT ged_resume(" INT64_FORMAT ") continues it.", job));
 }
 
 // CALL's own snapshot would hold back VACUUM for as long as the job runs. The portal takes another when it needs
@@ -152,6 +157,12 @@ SQL_FUNCTION(ged_resume) {
   PG_RETURN_BOOL(guarded([&] {
     const JobSighting seen = require_job(job, true);
     const bool has_stopped = !seen.is_active() && seen.state != "done";
+    if (has_stopped && seen.is_superseded) {
+      call_server([&] {
+        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+                errmsg("job " INT64_FORMAT " cannot be resumed, since a later job has written to its target", job));
+      });
+    }
     if (has_stopped) requeue(job);
     if (seen.state == "queued") call_server(start_worker_at_commit);
     return has_stopped;

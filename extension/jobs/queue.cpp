@@ -8,6 +8,14 @@ namespace pg_ged {
 namespace {
 
 constexpr const char* kStillClaimed = " WHERE id = $1 AND claim = $2 AND state = 'running' ";
+// Of the job with id $1 and target $2.
+constexpr const char* kIsEarlier = " WHERE id < $1 AND target = $2::text AND state <> 'done' AND checkpoint >= 0 ";
+// Reading the settings as JSON would fail on a label that the database's encoding lacks.
+constexpr const char* kReplaces = R"( strpos(settings::text, '"if_exists":"replace"') > 0 )";
+
+bool is_alive(int64_t job, const std::string& token) {
+  return call_server([claim = Claim{job, std::stoll(token)}] { return is_held(claim); });
+}
 
 bool update_claimed(const std::string& changes, std::initializer_list<Parameter> parameters) {
   return !run_as_owner("UPDATE @.ged_job_queue SET " + changes + kStillClaimed + "RETURNING id", parameters)
@@ -15,6 +23,20 @@ bool update_claimed(const std::string& changes, std::initializer_list<Parameter>
 }
 
 }  // namespace
+
+void add_note(int64_t job, JobNote note, std::string_view bytes) {
+  run_as_owner(
+      "INSERT INTO @.ged_job_input"
+      " SELECT $1, $2, coalesce(max(chunk) + 1, 0), $3 FROM @.ged_job_input WHERE job = $1 AND input = $2",
+      {job, static_cast<int64_t>(note), Bytes{bytes}});
+}
+
+std::optional<std::string> read_note(int64_t job, JobNote note, int64_t number) {
+  std::vector<OwnRow> rows =
+      run_as_owner("SELECT frozen_rows FROM @.ged_job_input WHERE job = $1 AND input = $2 AND chunk = $3",
+                   {job, static_cast<int64_t>(note), number});
+  return rows.empty() ? std::nullopt : std::optional(std::move(rows[0][0]));
+}
 
 bool has_job_queue() {
   return call_server([] { return get_relname_relid("ged_job_queue", extension_schema()) != InvalidOid; });
@@ -83,6 +105,32 @@ void record_failure(Claim claim, const JobError& error) {
                  {claim.job, claim.token, unpack_sql_state(error.sqlstate), error.message, error.hint});
 }
 
+bool is_earlier_job_replacing(const ClaimedJob& job) {
+  // The lock waits for a worker that is claiming such a job.
+  const std::vector<OwnRow> rows = run_as_owner(std::string("SELECT id, coalesce(claim, 0) FROM @.ged_job_queue") +
+                                                    kIsEarlier + "AND" + kReplaces + "FOR SHARE",
+                                                {job.claim.job, int64_t{job.target}});
+  return std::ranges::any_of(rows, [](const OwnRow& row) { return is_alive(std::stoll(row[0]), row[1]); });
+}
+
+void supersede_earlier_jobs(const ClaimedJob& job, bool has_replaced) {
+  for (const OwnRow& row : run_as_owner(std::string("UPDATE @.ged_job_queue SET checkpoint = -1") + kIsEarlier +
+                                            "AND ($3 = 1 OR" + kReplaces + ") RETURNING id",
+                                        {job.claim.job, int64_t{job.target}, int64_t{has_replaced}})) {
+    const int64_t earlier = std::stoll(row[0]);
+    // A job whose rows would have been replaced by now has nothing left to do.
+    const std::vector<OwnRow> ended = run_as_owner(
+        "UPDATE @.ged_job_queue SET state = $2, finished_at = clock_timestamp(), error_code = '55000',"
+        " error_hint = NULL, error = format($3, $4) WHERE id = $1 AND state IN ('queued', 'running')"
+        " RETURNING coalesce(claim, 0), worker_pid",
+        {earlier, has_replaced ? "done" : "failed",
+         has_replaced ? "the later job %s replaced its rows" : "the later job %s appended to its target first",
+         job.claim.job});
+    if (!ended.empty() && is_alive(earlier, ended[0][0])) kill(std::stoi(ended[0][1]), SIGINT);
+    drop_frozen_rows(earlier);
+  }
+}
+
 void requeue(int64_t job) {
   run_as_owner(
       "UPDATE @.ged_job_queue SET state = 'queued', queued_at = clock_timestamp(), finished_at = NULL, error = NULL"
@@ -94,8 +142,7 @@ void requeue(int64_t job) {
 void requeue_interrupted_jobs() {
   for (const OwnRow& row : run_as_owner("SELECT id, coalesce(claim, 0) FROM @.ged_job_queue"
                                         " WHERE state IN ('queued', 'running') ORDER BY id FOR UPDATE")) {
-    const Claim claim{std::stoll(row[0]), std::stoll(row[1])};
-    if (!call_server([&] { return is_held(claim); })) requeue(claim.job);
+    if (const int64_t job = std::stoll(row[0]); !is_alive(job, row[1])) requeue(job);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "extension/jobs/locks.hpp"
 
-// A worker's statements on the queue. All are on the C++ side, inside a transaction.
+// Statements on the jobs' tables. All are on the C++ side, inside a transaction.
 namespace pg_ged {
 
 struct ClaimedJob {
@@ -24,6 +24,12 @@ struct JobError {
   std::string hint;
 };
 
+// What ged_job_input holds for a job besides the engine's inputs, by its number in the column `input`.
+enum class JobNote { target_description = -1, insertion = -2, session_setting = -3, held_rows = 4 };
+void add_note(int64_t job, JobNote note, std::string_view bytes);
+// They are numbered from 0.
+std::optional<std::string> read_note(int64_t job, JobNote note, int64_t number = 0);
+
 // A job that was queued before the server started waits to be resumed.
 inline constexpr std::string_view kIsRunnable = "(state = 'queued' AND queued_at >= pg_postmaster_start_time())";
 
@@ -40,6 +46,11 @@ bool record_end(Claim claim);
 
 void record_cpu_reason(Claim claim, std::string_view reason);
 void record_failure(Claim claim, const JobError& error);
+
+// Jobs change a target as if they ran in the order of their ids. So one that appends waits while this is true.
+bool is_earlier_job_replacing(const ClaimedJob& job);
+// And one that has written its rows ends the earlier jobs that could still undo that. They cannot be resumed.
+void supersede_earlier_jobs(const ClaimedJob& job, bool has_replaced);
 
 // Puts the job back in the queue, whatever its state, and starts a worker at commit.
 void requeue(int64_t job);

@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "extension/jobs/held_rows.hpp"
 #include "extension/jobs/relay.hpp"
 #include "extension/jobs/target.hpp"
 #include "extension/jobs/transaction.hpp"
@@ -14,12 +13,16 @@
 namespace pg_ged {
 namespace {
 
+using ged::job::IfExists;
 using ged::job::Message;
 using ged::job::MessageType;
 using nlohmann::json;
 
 // At once: about 4 MB.
 constexpr int64_t kServedChunks = 16;
+constexpr int kTurnMilliseconds = 100;
+
+static_assert(static_cast<size_t>(JobNote::held_rows) >= ged::job::kInputs);
 
 struct ClaimLost {};
 
@@ -52,6 +55,9 @@ class Relay {
       if (!error.contains("kind")) throw std::runtime_error(text);
       throw ged::Error(error.at("kind").get<ged::ErrorKind>(), text, error.at("hint"));
     } else {
+      while (message.type == MessageType::done && if_exists_ == IfExists::append &&
+             in_transaction([&] { return is_earlier_job_replacing(job_); }))
+        call_server([] { sleep_on_latch(kTurnMilliseconds); });
       in_transaction([&] { return commit(message); });
     }
     return message.type != MessageType::done;
@@ -79,6 +85,7 @@ class Relay {
     const TimestampTz begun = GetCurrentTimestamp();
     if (is_last) finish(message.payload);
     const int64_t added = is_last ? 0 : write(message.payload);
+    if (is_last || added > 0) call_server(check_deferred_constraints);
     const double seconds = static_cast<double>(GetCurrentTimestamp() - begun) / USECS_PER_SEC;
     const std::string cpu_reason = json::parse(message.text).at("cpu_reason");
     if (std::exchange(cpu_reason_, cpu_reason) != cpu_reason) record_cpu_reason(job_.claim, cpu_reason);
@@ -92,20 +99,32 @@ class Relay {
       set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_LOCAL, true, 0, false);
     });
     if (rows.empty()) return 0;
-    if (if_exists_ != ged::job::IfExists::error) return hold_rows(job_.claim.job, rows);
-    return call_server([&] { return append_to_target(job_.target, rows, has_two_ids_); });
+    if (if_exists_ == IfExists::error)
+      return call_server([&] { return copy_to_target(job_.target, rows, has_two_ids_); });
+    // A target that may have been there before changes at once or not at all.
+    add_note(job_.claim.job, JobNote::held_rows, rows);
+    return std::ranges::count(rows, '\n');
   }
 
   void finish(std::string_view model) {
     if (!model.empty()) call_server([&] { store_model(job_.model_name, job_.submitter, model); });
-    if (if_exists_ != ged::job::IfExists::error)
-      release_rows(job_, if_exists_ == ged::job::IfExists::replace, has_two_ids_);
+    if (if_exists_ == IfExists::error) return;
+    call_server([&] { prepare_target(job_.target, if_exists_); });
+    // A job from before 0.4.0 has none.
+    const std::optional<std::string> insertion = read_note(job_.claim.job, JobNote::insertion);
+    for (int64_t i = 0; const auto rows = read_note(job_.claim.job, JobNote::held_rows, i); ++i) {
+      call_server([&] {
+        insertion ? insert_into_target(job_.target, insertion->c_str(), *rows)
+                  : static_cast<void>(copy_to_target(job_.target, *rows, has_two_ids_));
+      });
+    }
+    supersede_earlier_jobs(job_, if_exists_ == IfExists::replace);
   }
 
   const ClaimedJob& job_;
   ChildProcess& engine_;
   bool has_two_ids_ = false;
-  ged::job::IfExists if_exists_{};
+  IfExists if_exists_{};
   std::optional<std::string> cpu_reason_;  // as last recorded by this run
 };
 

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "extension/jobs/launch.hpp"
 #include "extension/jobs/replication.hpp"
+#include "extension/jobs/submitter.hpp"
 #include "extension/jobs/target.hpp"
 #include "extension/models/store.hpp"
 #include "extension/server/conversions.hpp"
@@ -124,24 +125,28 @@ void Submission::set_target(std::string_view name, const std::vector<std::string
   std::string columns;
   std::string names;
   std::string values;
-  for (size_t i = 0; i < ids.size(); ++i) {
-    columns += ids[i] + " " + id_types[i] + ", ";
-    names += ids[i] + ", ";
-    values += "NULL::" + id_types[i] + ", ";
-  }
-  columns += "distance double precision";
-  names += "distance";
-  values += "NULL::double precision";
+  int number = 0;
+  const auto add_column = [&](const std::string& column, const std::string& type) {
+    const char* comma = number++ == 0 ? "" : ", ";
+    columns += comma + column + " " + type;
+    names += comma + column;
+    values += comma + ("pg_catalog.unnest($" + std::to_string(number)) + ")::" + type;
+  };
+  for (size_t i = 0; i < ids.size(); ++i) add_column(ids[i], id_types[i]);
+  add_column("distance", "double precision");
+  const std::string insertion = "(" + names + ") SELECT " + values;
 
   Oid target = call_server([&] { return find_target(name, settings_.if_exists); });
-  const bool is_new = target == InvalidOid;
-  if (is_new) {
-    target = call_server([&] { return create_target_table(name, columns.c_str()); });
-  } else {
-    call_server([&] { check_existing_target(target, names.c_str(), values.c_str(), settings_.if_exists); });
+  if (target == InvalidOid) {
+    target = call_server([&] { return create_target_table(name, columns.c_str(), settings_.if_exists); });
+    announce_target(job_, target);
   }
+  if (settings_.if_exists != ged::job::IfExists::error) {
+    call_server([&] { check_target_takes(target, insertion.c_str(), settings_.if_exists); });
+    add_note(job_, JobNote::insertion, insertion);
+  }
+  record_session_settings(job_);
   run_as_owner("UPDATE @.ged_job_queue SET target = $2::oid WHERE id = $1", {job_, int64_t{target}});
-  if (is_new) announce_target(job_, target);
 }
 
 void Submission::reserve_model_name(std::string_view name) {

@@ -2,19 +2,14 @@
 
 #include "extension/jobs/launch.hpp"
 #include "extension/jobs/relay.hpp"
+#include "extension/jobs/submitter.hpp"
 #include "extension/jobs/transaction.hpp"
-#include "extension/server/own_tables.hpp"
 
 namespace pg_ged {
 namespace {
 
 // In a row, without a new checkpoint.
 constexpr int kMostEngineStarts = 3;
-
-// Also makes it the value that RESET returns to.
-void override_setting(const char* name, const char* value) {
-  SetConfigOption(name, value, PGC_POSTMASTER, PGC_S_OVERRIDE);
-}
 
 // Runs the body; after a failure, aborts and says what it was.
 template <class Body>
@@ -27,26 +22,6 @@ std::optional<JobError> failure_of(Body body) {
   call_server(AbortOutOfAnyTransaction);
   MemoryContextSwitchTo(outer);
   return failure;
-}
-
-// Connecting as the submitter would fail for a role that cannot log in.
-void become_submitter(const ClaimedJob& job) {
-  const bool may_submit =
-      !run_as_owner(
-           "SELECT FROM @.ged_job_queue AS job, pg_proc, pg_roles"
-           " WHERE job.id = $1 AND pg_roles.oid = submitter::oid AND proname = ('ged_' || kind)::name"
-           " AND pronamespace = $2::oid AND has_function_privilege(pg_roles.oid, pg_proc.oid, 'EXECUTE')",
-           {job.claim.job, int64_t{call_server(extension_schema)}})
-           .empty();
-  call_server([&] {
-    if (!may_submit) {
-      ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-              errmsg("the job's submitter may no longer run such jobs"));
-    }
-    override_setting("session_authorization", GetUserNameFromId(job.submitter, false));
-    override_setting("role", "none");
-    pgstat_report_activity(STATE_RUNNING, psprintf("pg_ged job " INT64_FORMAT, job.claim.job));
-  });
 }
 
 void run_job(const ClaimedJob& job) {
@@ -78,6 +53,7 @@ void run_job(const ClaimedJob& job) {
 void forget_job() {
   in_transaction([] {
     call_server([] {
+      lock_role(false);
       DiscardStmt everything{T_DiscardStmt, DISCARD_ALL};
       DiscardCommand(&everything, true);
     });
@@ -132,5 +108,6 @@ extern "C" PGDLLEXPORT void pg_ged_worker_main(Datum database) {
   override_setting("default_transaction_isolation", "read committed");
   override_setting("default_transaction_read_only", "off");
   override_setting("lock_timeout", "0");
+  if (kHasTransactionTimeout) override_setting("transaction_timeout", "0");
   guarded([] { serve_queue(MyBgworkerEntry->bgw_extra[0] == kResumeInterrupted); });
 }
