@@ -29,7 +29,8 @@ WHERE pg_class.oid = $1::oid)";
 
 // An id of a type that is not built in becomes text: a user's type could run code as the table's owner.
 constexpr std::string_view kWriteCreateTable = R"(
-SELECT CASE WHEN to_regnamespace(quote_ident(schema_name)) IS NULL THEN format('CREATE SCHEMA %I; ', schema_name) ELSE '' END ||
+SELECT CASE WHEN to_regnamespace(quote_ident(schema_name)) IS NULL
+            THEN format('CREATE SCHEMA %I; ', schema_name) ELSE '' END ||
        format('CREATE TABLE IF NOT EXISTS %I.%I (%s)', schema_name, table_name,
               string_agg(format('%I pg_catalog.%I', described ->> 0, coalesce(described ->> 1, 'text')), ', ' ORDER BY place))
 FROM json_to_record(convert_from($1, 'UTF8')::json) AS target (schema_name text, table_name text, columns json),

@@ -85,7 +85,7 @@ void split_into_arrays(std::string_view rows, std::span<Datum, kMostTargetColumn
       column = rows[i] == '\t' ? column + 1 : 0;
     }
   }
-  for (size_t i = 0; i < arrays.size(); ++i) arrays[i] = makeArrayResult(columns[i], CurrentMemoryContext);
+  for (size_t i = 0; i < kMostTargetColumns; ++i) arrays[i] = makeArrayResult(columns[i], CurrentMemoryContext);
 }
 
 void run_insertion(const char* command, Oid target, const char* insertion, std::string_view rows) {
