@@ -5,11 +5,12 @@ no cache, filter or cutoff with the query.
 """
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from regress.jobs import load_compounds
-from regress.workload import SMALL
+from regress.workload import SMALL, wait_until
 from scripts.session import Session
 
 Q = "'CC(=O)Oc1ccccc1'"
@@ -117,6 +118,61 @@ def test_a_sort_with_a_cutoff_solves_no_distant_pair(db, oracle):
     db.rows("SET statement_timeout = '60s'")
     rows = f"VALUES ({Q}::graph), ('{dense}') OFFSET 0"
     assert db.column(f"SELECT ged_exact(column1, {Q}) FROM ({rows}) t ORDER BY 1 LIMIT 1") == [0]
+
+
+@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("source", [
+    "WITH q AS MATERIALIZED (SELECT {q}::graph AS v) SELECT c.id, {d} AS d FROM c, q WHERE c.id <> 5",
+    "SELECT c.id, {d} AS d FROM c JOIN queries q ON q.id = 5 AND c.id <> q.id",
+])
+def test_a_query_graph_from_another_row_uses_the_index(db, oracle, name, source):
+    db.rows(f"CREATE TEMP TABLE queries AS SELECT 5 AS id, {Q}::graph AS v UNION ALL VALUES (6, 'C'::graph); ANALYZE queries")
+    query = source.format(q=Q, d=MEASURES[name][0].replace(Q, "q.v")) + " ORDER BY d, 1 LIMIT 10"
+    assert "c_ged" in plan(db, query)
+    assert db.rows(query) == oracle.rows(f"SELECT id, {name} FROM known WHERE id <> 5 ORDER BY 2, 1 LIMIT 10")
+
+
+def test_explain_shows_the_stages_and_the_workers(db, oracle):
+    query = f"SELECT id FROM c ORDER BY g <-> {Q} LIMIT 10"
+    assert "Stages: pages by size, signature, tree bound, short relaxation" in plan(db, query)
+    node = db.value("EXPLAIN (ANALYZE, FORMAT JSON) " + query)[0]["Plan"]["Plans"][0]
+    assert (node["Custom Plan Provider"], node["Scan Workers Allowed"]) == ("Nearest Graphs", 2)
+    counts = db.rows("SELECT * FROM ged_last_search() WHERE stage NOT IN ('returned', 'parallel workers')")
+    assert [node[stage] for stage, *_ in counts] == [f"examined={seen} dropped={dropped}" for _, seen, dropped in counts] != []
+
+
+@pytest.mark.parametrize("name", ["operator", "relative", "mces"])
+@pytest.mark.parametrize("condition", ["true", "mod(id, 3) = 0", "g @> 'CCO'", f"ged_within(g, {Q}, 12)"])
+def test_each_stage_examines_what_the_last_one_passed(db, oracle, name, condition):
+    db.rows("SET enable_seqscan = off; SET work_mem = '64kB'; SET hash_mem_multiplier = 1; SET jit = off")
+    rows = db.rows(f"SELECT id FROM c WHERE {condition} ORDER BY {MEASURES[name][0]} LIMIT 300")
+    counts = db.rows("SELECT examined, dropped FROM ged_last_search() WHERE stage NOT IN ('pages by size', 'parallel workers')")
+    assert min(dropped for _, dropped in counts) >= 0 and counts[-1] == (len(rows), 0)
+
+
+def test_a_scroll_cursor_and_a_generic_plan(db, oracle):
+    expected = oracle.rows("SELECT operator, id FROM known ORDER BY 1, 2 LIMIT 9")
+    db.rows("""SET plan_cache_mode = force_generic_plan;
+               PREPARE near (graph, int) AS SELECT g <-> $1, id FROM c ORDER BY 1, 2 LIMIT $2""")
+    assert [db.rows(f"EXECUTE near ({Q}, {k})") for k in (2, 9, 0)] == [expected[:2], expected, []]
+    db.rows(f"BEGIN; DECLARE near SCROLL CURSOR FOR SELECT g <-> {Q} FROM c ORDER BY 1 LIMIT 9; MOVE ALL near")
+    assert db.column("FETCH BACKWARD ALL FROM near") == [distance for distance, _ in reversed(expected)]
+    db.rows("COMMIT")
+
+
+def test_a_row_that_changes_while_it_is_being_locked_gets_its_new_distance(cluster, db):
+    db.rows("CREATE TABLE locked (id, g) AS VALUES (1, 'CCO'::graph), (2, 'CCCCO'); CREATE INDEX ON locked USING ged (g)")
+    db.rows("SET enable_seqscan = off; SET jit = off")
+    query = "SELECT id, g <-> 'CCO' FROM locked ORDER BY 2 LIMIT 1 FOR UPDATE"
+    assert "Nearest Graphs" in plan(db, query)
+    writer = Session(cluster)
+    writer.rows("BEGIN; UPDATE locked SET g = 'CCN' WHERE id = 1")
+    assert db.rows(query + " SKIP LOCKED") == [(2, 4)]
+    with ThreadPoolExecutor() as pool:
+        found = pool.submit(db.rows, query)
+        wait_until(lambda: writer.rows("SELECT FROM pg_locks WHERE NOT granted"))
+        writer.rows("COMMIT")
+        assert found.result() == [(1, 1)]
 
 
 def test_a_compared_distance_joins_through_the_index(db, oracle):

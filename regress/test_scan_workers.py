@@ -5,10 +5,13 @@ import random
 import signal
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psycopg
 import pytest
 
+from regress.jobs import ONE_PAIR, finish
 from regress.workload import SMILES, check_index, wait_until
 from scripts.reference import random_graph
 from scripts.session import Session
@@ -116,6 +119,39 @@ def test_an_idle_cursor_lets_its_workers_go_and_continues(db):
     assert found + db.rows("FETCH ALL FROM nearest") == expected
     db.rows("COMMIT")
     assert not db.notices
+
+
+def test_busy_scans_leave_slots_to_jobs_and_other_queries(cluster, db):
+    endless = f"SELECT count(*) FROM generate_series(1, 1000000) i, LATERAL ({NEAREST} + i) s"
+    clients = [Session(cluster) for _ in range(6)]
+    with ThreadPoolExecutor(len(clients)) as pool:
+        for client in clients:
+            pool.submit(client.rows, endless)
+        try:
+            wait_until(lambda: sum(len(workers_of(client)) for client in clients) >= 4)
+            finish(db, f"ged_score({ONE_PAIR}, 'beside_scans')")
+            db.rows("RESET ALL; SET enable_seqscan = on; SET min_parallel_table_scan_size = 0; SET parallel_setup_cost = 0")
+            assert "Workers Launched: 2" in str(db.rows("EXPLAIN ANALYZE SELECT count(*) FROM library WHERE graph_hash(g) IS NULL"))
+            assert sum(len(workers_of(client)) for client in clients) <= 4
+        finally:
+            for client in clients:
+                client.connection.cancel()
+    wait_until(lambda: not any(workers_of(client) for client in clients))
+
+
+@pytest.mark.parametrize("limit", ["LIMIT 50", ""])
+def test_partitions_share_one_segment(db, limit):
+    db.rows("BEGIN; CREATE TABLE parts (LIKE library) PARTITION BY HASH (id)")
+    for part in range(20):
+        db.rows(f"CREATE TABLE part{part} PARTITION OF parts FOR VALUES WITH (MODULUS 20, REMAINDER {part})")
+    db.rows("INSERT INTO parts TABLE library; CREATE INDEX ON parts USING ged (g); ANALYZE parts")
+    segments = Path(f"/proc/{db.connection.info.backend_pid}/maps")
+    before = segments.read_text().count("/dev/shm/")
+    db.rows(f"DECLARE near CURSOR FOR SELECT g <-> '{FAR}' FROM parts ORDER BY 1 {limit}")
+    found = db.column("FETCH 50 FROM near")
+    assert segments.read_text().count("/dev/shm/") <= before + 1
+    assert found == [distance for _, distance in db.rows(NEAREST)[:50]]
+    db.rows("ROLLBACK")
 
 
 @pytest.mark.parametrize("is_built", [False, True])

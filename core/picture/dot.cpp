@@ -1,4 +1,4 @@
-#include "core/picture/dot.hpp"
+#include "core/picture/scene.hpp"
 
 #include "core/interrupt.hpp"
 

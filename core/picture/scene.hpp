@@ -55,4 +55,7 @@ std::string describe_edge(const Graph& graph, const Annotations& annotations, in
 // A label as the text of XML or of a DOT string. Control characters, which XML cannot hold, become their pictures.
 std::string escaped_label(std::string_view label);
 
+// Graphviz source in UTF-8. The nodes are a0, a1, ... and b0, b1, ...
+std::string format_dot(const Scene& scene);
+
 }  // namespace ged

@@ -1,7 +1,7 @@
 #include <functional>
 
 #include "core/containment/matcher.hpp"
-#include "extension/distances/mapping_array.hpp"
+#include "extension/distances/pair_call.hpp"
 #include "extension/distances/query.hpp"
 #include "extension/server/fence.hpp"
 

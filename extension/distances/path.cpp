@@ -1,7 +1,6 @@
 #include <functional>
 
 #include "core/cost/edit_path.hpp"
-#include "extension/distances/mapping_array.hpp"
 #include "extension/distances/pair_call.hpp"
 #include "extension/server/conversions.hpp"
 

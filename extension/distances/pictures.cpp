@@ -1,5 +1,5 @@
 #include "chemistry/drawing/interface.hpp"
-#include "core/picture/dot.hpp"
+#include "core/picture/scene.hpp"
 #include "core/picture/svg.hpp"
 #include "extension/distances/pair_call.hpp"
 #include "extension/server/conversions.hpp"

@@ -8,8 +8,7 @@ namespace pg_ged {
 inline constexpr StrategyNumber kDistanceStrategy = 1;  // graph <-> graph
 inline constexpr StrategyNumber kBallStrategy = 2;      // graph <@ ged_ball
 inline constexpr StrategyNumber kQueryStrategy = 3;     // graph <-> ged_query
-inline constexpr StrategyNumber kSubgraphStrategy = 4;  // graph @> graph
-inline constexpr StrategyNumber kPatternStrategy = 5;   // graph @> ged_pattern
+inline constexpr StrategyNumber kPatternStrategy = 5;   // graph @> ged_pattern; 4 is graph @> graph
 
 // What the planner is told, in units of cpu_operator_cost, like the functions' own costs.
 inline constexpr double kSignatureCost = 0.25;
@@ -45,5 +44,10 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double loops, Cost* start
 inline bool is_ged_index(const IndexOptInfo* index) {
   return index->amcostestimate == reinterpret_cast<decltype(index->amcostestimate)>(estimate_cost);
 }
+
+// The share of the rows that a condition passes, from its function's arguments. `table` is the planner's varRelid.
+Selectivity selectivity_within(PlannerInfo* root, List* arguments, int table);
+// For graph_contains, whose last argument may be left out.
+Selectivity selectivity_of_pattern(PlannerInfo* root, List* arguments, int table);
 
 }  // namespace pg_ged

@@ -215,8 +215,8 @@ bool NearestScan::next_candidate(Verification::Given& given) {
 
 // Returns a row at the very start of the band, which need not wait. With whole distances, all are.
 std::optional<Neighbour> NearestScan::take_in(const Verification::Result& result) {
-  const Candidate& candidate = *result.candidate;
-  const auto [distance, stage] = result.finding->screening;
+  const Candidate& candidate = result.candidate;
+  const auto [distance, stage] = result.finding.screening;
   const uint32_t band = band_of(distance);
   // A nearer row is on an unmarked page, and was returned in an earlier band.
   if (band < band_) return std::nullopt;

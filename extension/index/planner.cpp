@@ -1,8 +1,8 @@
 #include <tuple>
 
 #include "extension/index/access_method.hpp"
-#include "extension/index/selectivity.hpp"
 #include "extension/server/fence.hpp"
+#include "extension/server/lists.hpp"
 
 namespace pg_ged {
 namespace {
@@ -15,9 +15,8 @@ constexpr double kRowsMatched = 0.25;
 constexpr double kUnusableCost = 1e100;
 
 bool has_only_patterns(const IndexPath* path) {
-  for (int i = 0; i < list_length(path->indexclauses); ++i) {
-    List* conditions = list_nth_node(IndexClause, path->indexclauses, i)->indexquals;
-    const Expr* condition = linitial_node(RestrictInfo, conditions)->clause;
+  for (const IndexClause* clause : items_of<IndexClause>(path->indexclauses)) {
+    const Expr* condition = linitial_node(RestrictInfo, clause->indexquals)->clause;
     if (is_opclause(condition) && get_op_opfamily_strategy(reinterpret_cast<const OpExpr*>(condition)->opno,
                                                            *path->indexinfo->opfamily) == kBallStrategy)
       return false;
@@ -87,9 +86,8 @@ void estimate_cost(PlannerInfo* root, IndexPath* path, double /*loops*/, Cost* s
                    Selectivity* selectivity, double* correlation, double* pages) {
   const IndexOptInfo* index = path->indexinfo;
   List* conditions = NIL;
-  for (int i = 0; i < list_length(path->indexclauses); ++i) {
-    conditions = lappend(conditions, list_nth_node(IndexClause, path->indexclauses, i)->rinfo);
-  }
+  for (const IndexClause* clause : items_of<IndexClause>(path->indexclauses))
+    conditions = lappend(conditions, clause->rinfo);
   *selectivity = clauselist_selectivity(root, add_predicate_to_index_quals(path->indexinfo, conditions),
                                         static_cast<int>(index->rel->relid), JOIN_INNER, nullptr);
   *correlation = 0;

@@ -63,9 +63,8 @@ void start(IndexScanDesc scan) {
   if (!IsMVCCSnapshot(scan->xs_snapshot)) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("a ged index scan needs an MVCC snapshot"));
   }
-  if (scan->numberOfOrderBys > 1) {
+  if (scan->numberOfOrderBys > 1)
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("a ged index orders by one distance only"));
-  }
   count_search(scan);
   Scan& state = state_of(scan);
   MemoryContext outer = MemoryContextSwitchTo(state.key_memory);
@@ -102,7 +101,7 @@ bool next_row(IndexScanDesc scan, ScanDirection /*direction*/) {
   const bool is_new_scan = state.phase == Scan::Phase::unstarted;
   if (is_new_scan) start(scan);
   TopKLink unlinked;
-  TopKLink& top_k = state.verification.top_k() != nullptr ? *state.verification.top_k() : unlinked;
+  TopKLink& top_k = LinkedScan::of(scan).top_k_or(unlinked);
   std::optional<Neighbour> found;
   if (state.phase == Scan::Phase::running) found = guarded([&] { return state.nearest.next(top_k.cutoff); });
   const bool has_distance = found && state.keys.is_ordered() && found->distance < HUGE_VAL;

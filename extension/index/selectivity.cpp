@@ -1,4 +1,4 @@
-#include "extension/index/selectivity.hpp"
+#include "extension/index/access_method.hpp"
 
 #include <cmath>
 

@@ -22,7 +22,7 @@ class LinkedScan {
   // Passes every row if the scan was not linked.
   static LinkedScan of(IndexScanDesc scan);
 
-  TopKLink* top_k() const { return top_k_; }
+  TopKLink& top_k_or(TopKLink& unlinked) const { return top_k_ != nullptr ? *top_k_ : unlinked; }
   // C++ side.
   bool passes(ItemPointerData row);
   // Conditions are taken to, until the first few rows have shown otherwise.

@@ -57,20 +57,19 @@ bool Verification::post_batch(const Source& source) {
 std::optional<Verification::Result> Verification::judge(const Candidate& candidate, const Finding& finding,
                                                         std::string_view graph) {
   using Outcome = Finding::Outcome;
-  const Result result{&candidate, &finding};
+  const Result result{candidate, finding};
   if (finding.outcome == Outcome::lacks_pattern) {
     ++stats_.lacked_patterns;
     return std::nullopt;
   }
-  stats_.count(!candidate.was_screened, candidate.screening.stage, finding.screening.stage);
+  stats_.count(!candidate.was_screened && candidate.step == Candidate::Step::screen, candidate.screening.stage,
+               finding.screening.stage);
   if (finding.outcome == Outcome::matches || finding.outcome == Outcome::is_farther) return result;
   if (finding.outcome != Outcome::needs_search || !(candidate.has_passed_filter || filter_.passes(candidate.row)))
     return std::nullopt;
   to_search_.push_back({candidate, std::string(graph)});
-  Candidate& screened = to_search_.back().candidate;
-  screened.step = Candidate::Step::search;
-  screened.was_screened = true;
-  screened.screening = finding.screening;
+  to_search_.back().candidate.step = Candidate::Step::search;
+  to_search_.back().candidate.screening = finding.screening;
   return std::nullopt;
 }
 
@@ -89,19 +88,16 @@ std::optional<Verification::Result> Verification::next(const Source& source) {
       judged_ = 0;
       continue;
     }
-    if (!to_search_.empty()) {
-      oversized_ = std::move(to_search_.front());
-      to_search_.pop_front();
-    } else if (upcoming_) {
-      oversized_ = {upcoming_->candidate, std::string(upcoming_->graph)};
-      upcoming_.reset();
-    } else {
-      is_source_dry_ = false;
-      return std::nullopt;
-    }
-    oversized_finding_ = keys_.verify(oversized_.candidate, oversized_.graph);
-    if (auto result = judge(oversized_.candidate, oversized_finding_, oversized_.graph)) return result;
+    if (to_search_.empty() && !upcoming_) break;
+    // What is left is too large for a batch.
+    const bool is_search = !to_search_.empty();
+    const Kept next =
+        is_search ? std::move(to_search_.front()) : Kept{upcoming_->candidate, std::string(upcoming_->graph)};
+    is_search ? to_search_.pop_front() : upcoming_.reset();
+    if (auto result = judge(next.candidate, keys_.verify(next.candidate, next.graph), next.graph)) return result;
   }
+  is_source_dry_ = false;
+  return std::nullopt;
 }
 
 }  // namespace pg_ged

@@ -19,8 +19,8 @@ class Verification {
   // Gives the next candidate, whose graph must last until it is called again. False if there is none for now.
   using Source = std::function<bool(Given&)>;
   struct Result {
-    const Candidate* candidate;
-    const Finding* finding;  // it matches, or is farther
+    Candidate candidate;
+    Finding finding;  // it matches, or is farther
   };
 
   Verification(ScanKeys& keys, SearchStats& stats) : keys_(keys), stats_(stats), queue_(keys, stats) {}
@@ -29,9 +29,7 @@ class Verification {
   void start(IndexScanDesc scan);
   void stop() { queue_.reset(); }
 
-  TopKLink* top_k() const { return filter_.top_k(); }
-
-  // Nothing once all that the source has given is verified. A result lasts until the next call.
+  // Nothing once all that the source has given is verified.
   std::optional<Result> next(const Source& source);
 
  private:
@@ -53,9 +51,6 @@ class Verification {
   std::deque<Kept> to_search_;
   const Batch* collected_ = nullptr;
   int judged_ = 0;
-  // A graph that is too large for a batch, and what was found.
-  Kept oversized_;
-  Finding oversized_finding_{};
 };
 
 }  // namespace pg_ged

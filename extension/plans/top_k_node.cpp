@@ -175,8 +175,6 @@ void restart_top_k(CustomScanState* node) {
   if (outerPlanState(node)->chgParam == nullptr) ExecReScan(outerPlanState(node));
 }
 
-void end_top_k(CustomScanState* node) { ExecEndNode(outerPlanState(node)); }
-
 void explain_top_k(CustomScanState* node, List* /*ancestors*/, ExplainState* out) {
   const TopKState& state = *as<TopKState>(node);
   const SearchStats& stats = state.ranking->link.stats;
@@ -194,16 +192,13 @@ void explain_top_k(CustomScanState* node, List* /*ancestors*/, ExplainState* out
 }
 
 Node* make_top_k_state(CustomScan* /*plan*/) {
-  static const CustomExecMethods methods = [] {
-    CustomExecMethods filled{};
-    filled.CustomName = kTopKMethods.CustomName;
-    filled.BeginCustomScan = begin_top_k;
-    filled.ExecCustomScan = next_top_k_row;
-    filled.ReScanCustomScan = restart_top_k;
-    filled.EndCustomScan = end_top_k;
-    filled.ExplainCustomScan = explain_top_k;
-    return filled;
-  }();
+  static CustomExecMethods methods;
+  methods.CustomName = kTopKMethods.CustomName;
+  methods.BeginCustomScan = begin_top_k;
+  methods.ExecCustomScan = next_top_k_row;
+  methods.ReScanCustomScan = restart_top_k;
+  methods.EndCustomScan = [](CustomScanState* node) { ExecEndNode(outerPlanState(node)); };
+  methods.ExplainCustomScan = explain_top_k;
   auto* state = as<TopKState>(palloc0(sizeof(TopKState)));
   NodeSetTag(state, T_CustomScanState);
   state->scan.methods = &methods;

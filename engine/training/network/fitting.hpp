@@ -18,4 +18,6 @@ struct Fit {
 
 Fit fit(const Examples& examples, const Training::Options& options, const Training::Report& report);
 
+std::unique_ptr<Training> make_training(const Training::Options& options);
+
 }  // namespace ged::mata

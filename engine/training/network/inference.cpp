@@ -1,7 +1,7 @@
 #include "core/error.hpp"
 #include "core/search/operand.hpp"
+#include "engine/training/network/fitting.hpp"
 #include "engine/training/network/segcn.hpp"
-#include "engine/training/network/training.hpp"
 #include "model_store/model.hpp"
 #include "threads/parallel.hpp"
 

@@ -1,4 +1,3 @@
-#include "engine/training/network/training.hpp"
 
 #include <nlohmann/json.hpp>
 
