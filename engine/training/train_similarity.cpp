@@ -4,8 +4,8 @@
 
 #include "core/cost/costs_json.hpp"
 #include "engine/job.hpp"
-#include "engine/training/similarity/compounds.hpp"
 #include "engine/training/similarity/learning.hpp"
+#include "engine/training/similarity/ranking.hpp"
 #include "model_store/model.hpp"
 
 namespace ged::engine {
