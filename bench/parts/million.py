@@ -16,16 +16,15 @@ def nearest(db: Session, table: str, queries: list[str]) -> list[tuple[list[floa
     return [([distance for distance, in rows], seconds) for rows, seconds in runs]
 
 
-def measure(bench: Bench, table: str, setting: str, tenths: list[float]) -> None:
-    """A row counts towards recall if it is as near as the lossless tenth."""
+def measure(bench: Bench, table: str, setting: str, expected: list[list[float]]) -> None:
     db = connect(bench.cluster)
     db.rows(f"SET {setting}")
     with peak_memory(db) as peak:
         runs = nearest(db, table, query_compounds())
-    recall = fmean(sum(d <= tenth for d in found) / 10 for (found, _), tenth in zip(runs, tenths))
+    assert [found for found, _ in runs] == expected
     times = [seconds for _, seconds in runs]
     shown = map(bench.peer.show, (median(times), fmean(times), percentile(times, 95), max(times)))
-    print_row(table, f"`{setting}`", f"{recall:.1%}", *shown, f"{peak.megabytes:.0f} MB")
+    print_row(table, f"`{setting}`", *shown, f"{peak.megabytes:.0f} MB")
 
 
 def run(bench: Bench) -> None:
@@ -39,11 +38,11 @@ def run(bench: Bench) -> None:
     db.rows("VACUUM ANALYZE inserted")
     db.rows("CHECKPOINT")
 
-    tenths = [found[-1] for found, _ in nearest(db, built, query_compounds())]
-    print_header("Top 10", "table", "setting", "recall", "median", "mean", "95th percentile", "slowest", "peak memory")
+    expected = [found for found, _ in nearest(db, built, query_compounds())]
+    print_header("Top 10", "table", "setting", "median", "mean", "95th percentile", "slowest", "peak memory")
     for setting in SETTINGS:
-        measure(bench, built, setting, tenths)
-    measure(bench, "inserted", SETTINGS[0], tenths)
+        measure(bench, built, setting, expected)
+    measure(bench, "inserted", SETTINGS[0], expected)
 
     print_header("Within 30 edits of sildenafil, in 10,000 rows", "workers", "rows", "time")
     far = f"SELECT count(*) FROM {library_of(db, 10_000)} WHERE ged_within(g, %s, 30)"

@@ -23,7 +23,7 @@ struct TopKState {
   Ranking* ranking;
   List* expressions;
   FunctionCallInfo arguments;
-  Bitmapset* constant_arguments;
+  std::array<bool, FUNC_MAX_ARGS> is_constant;
   MemoryContext constant_memory;  // of their values, which last for one scan
   bool has_constants;
   bool has_index;
@@ -59,19 +59,28 @@ void link_scans(TopKState& state, PlanState* node) {
   }
 }
 
+// From version 18, EXPLAIN can print a window function only at the node that computes it. Once the plan is
+// finished, a reference to that node's column says the same.
+void refer_to_windows(const CustomScan* plan) {
+  for (TargetEntry* column : items_of<TargetEntry>(plan->custom_scan_tlist)) {
+    MemoryContext outer = MemoryContextSwitchTo(GetMemoryChunkContext(column));
+    if (IsA(column->expr, WindowFunc)) column->expr = as<Expr>(makeVarFromTargetEntry(OUTER_VAR, column));
+    MemoryContextSwitchTo(outer);
+  }
+}
+
 void begin_top_k(CustomScanState* node, EState* executor, int flags) {
   TopKState& state = *as<TopKState>(node);
   outerPlanState(node) = ExecInitNode(outerPlan(state.plan()), executor, flags);
+  refer_to_windows(state.plan());
   state.ranking = make_in<Ranking>(CurrentMemoryContext);
   List* expressions = state.plan()->custom_exprs;
   state.expressions = ExecInitExprList(expressions, &node->ss.ps);
   const int count = list_length(expressions) - kFirstArgument;
   state.arguments = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(count)));
   state.arguments->nargs = static_cast<short>(count);
-  for (int i = 0; i < count; ++i) {
-    if (!contain_var_clause(as(list_nth(expressions, kFirstArgument + i))))
-      state.constant_arguments = bms_add_member(state.constant_arguments, i);
-  }
+  for (int i = 0; i < count; ++i)
+    state.is_constant[i] = !contain_var_clause(as(list_nth(expressions, kFirstArgument + i)));
   state.constant_memory = AllocSetContextCreate(CurrentMemoryContext, "ged constants", ALLOCSET_SMALL_SIZES);
   state.kept_rows = -1;
   link_scans(state, outerPlanState(node));
@@ -89,9 +98,9 @@ std::optional<DistanceArguments> arguments_of_row(TopKState& state) {
   bool has_null = false;
   for (int i = 0; i < state.arguments->nargs; ++i) {
     NullableDatum& argument = state.arguments->args[i];
-    const bool is_constant = bms_is_member(i, state.constant_arguments);
-    if (!is_constant || !state.has_constants) {
-      MemoryContext outer = MemoryContextSwitchTo(is_constant ? state.constant_memory : CurrentMemoryContext);
+    if (!state.is_constant[i] || !state.has_constants) {
+      MemoryContext outer =
+          MemoryContextSwitchTo(state.is_constant[i] ? state.constant_memory : CurrentMemoryContext);
       argument.value = state.evaluate(kFirstArgument + i, &argument.isnull);
       MemoryContextSwitchTo(outer);
     }
@@ -109,7 +118,6 @@ double key_of(Ranking& ranking, const DistanceArguments& pair, bool is_similarit
   const std::optional<double> distance =
       ranking.evaluator.value_up_to(ranking.evaluator.load(pair), limit, screening);
   SearchStats& stats = ranking.link.stats;
-  ++stats.rows_read;
   stats.count(true, ged::kTreeBound, screening.stage);
   stats.returned += static_cast<int>(distance.has_value());
   return !distance ? HUGE_VAL : is_similarity ? -similarity_at(*distance, nodes) : *distance;
