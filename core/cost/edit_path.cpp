@@ -53,7 +53,8 @@ class PathWriter {
                        kNone,
                        a_.edge_names[edge.label],
                        {},
-                       costs_.edges.del(number)});
+                       costs_.edges.del(number),
+                       number});
     }
   }
 
@@ -86,7 +87,7 @@ class PathWriter {
       const Edge& edge = a_.edges[number];
       path_.push_back({EditKind::edge_sub, edge.source(), edge.target(), mapping_[edge.source()],
                        mapping_[edge.target()], a_.edge_names[edge.label], b_.edge_names[b_.edges[image].label],
-                       cost});
+                       cost, number, image});
     }
   }
 
@@ -103,7 +104,9 @@ class PathWriter {
                        edge.target(),
                        {},
                        b_.edge_names[edge.label],
-                       costs_.edges.ins(number)});
+                       costs_.edges.ins(number),
+                       kNone,
+                       number});
     }
   }
 

@@ -23,6 +23,9 @@ struct Edit {
   std::optional<std::string_view> old_label;
   std::optional<std::string_view> new_label;
   Cost cost = 0;
+  // An edge's places in Graph::edges.
+  int a_edge = kNone;
+  int b_edge = kNone;
 };
 
 // Raises an error unless the mapping sends the rows to distinct columns or to kNone.
