@@ -184,6 +184,12 @@ CREATE FUNCTION ged_path(a graph, b graph, costs jsonb DEFAULT '{}', effort floa
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
 COMMENT ON FUNCTION ged_path(graph, graph, jsonb, float8, text) IS 'the edits whose costs add up to ged_approx';
 
+CREATE FUNCTION ged_diff(a graph, b graph, costs jsonb DEFAULT '{}')
+  RETURNS TABLE (step integer, op text, a_name text, a_name2 text, b_name text, b_name2 text,
+                 old_label text, new_label text, old_attributes jsonb, new_attributes jsonb, cost float8)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
+COMMENT ON FUNCTION ged_diff(graph, graph, jsonb) IS 'the edits between two versions of a graph, by the names of nodes';
+
 CREATE FUNCTION ged_exact(a graph, b graph, costs jsonb DEFAULT '{}')
   RETURNS float8
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 50000 SUPPORT ged_distance_support;

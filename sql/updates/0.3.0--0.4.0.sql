@@ -52,3 +52,11 @@ GRANT SELECT, INSERT ON ged_model_dump, ged_model_store TO pg_database_owner;
 -- This is the only way to take a table off the list of those that are dumped.
 ALTER EXTENSION pg_ged DROP TABLE ged_model_store;
 ALTER EXTENSION pg_ged ADD TABLE ged_model_store;
+
+-- Versions of a graph
+
+CREATE FUNCTION ged_diff(a graph, b graph, costs jsonb DEFAULT '{}')
+  RETURNS TABLE (step integer, op text, a_name text, a_name2 text, b_name text, b_name2 text,
+                 old_label text, new_label text, old_attributes jsonb, new_attributes jsonb, cost float8)
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000 ROWS 20;
+COMMENT ON FUNCTION ged_diff(graph, graph, jsonb) IS 'the edits between two versions of a graph, by the names of nodes';
