@@ -13,6 +13,9 @@ struct InterruptHook {
 inline constexpr std::sig_atomic_t kNeverPending = 0;
 inline InterruptHook interrupt_hook{&kNeverPending, nullptr};
 
+// What `service` throws to stop one thread's search while the others go on. It is thrown again at later polls.
+struct OutOfTime {};
+
 // Every loop that can run for more than a few milliseconds calls this.
 inline void poll() {
   if (*interrupt_hook.pending != 0) [[unlikely]] {

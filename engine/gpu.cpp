@@ -39,6 +39,7 @@ bool uses_kernels(const Measure& measure) {
 
 // Empty if a GPU has anything to do.
 std::string_view reason_against_gpu(const Job& job, const Measure& measure) {
+  if (job.settings().writes_bounds) return "bounds and mappings come from the CPU's search";
   if (!uses_kernels(measure)) return "";
   const bool is_join = job.settings().kind == job::Kind::join;
   if (!is_join && measure.method != Method::automatic) return "no kernel computes this measure";

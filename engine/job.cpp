@@ -31,6 +31,12 @@ int usable_cores() {
 
 }  // namespace
 
+void Results::add(Results more) {
+  rows += more.rows;
+  std::ranges::move(more.hard_pairs, std::back_inserter(hard_pairs));
+  settled.insert(settled.end(), more.settled.begin(), more.settled.end());
+}
+
 Job::Job(job::Channel& worker) : worker_(worker) {
   const json start = json::parse(worker.receive().text);
   if (start.at("protocol") != job::kProtocolVersion) {
@@ -39,6 +45,7 @@ Job::Job(job::Channel& worker) : worker_(worker) {
   }
   settings_ = job::read_settings(start.at("settings").get<std::string>());
   checkpoint_ = start.at("checkpoint");
+  hard_pair_count_ = start.at("hard_pairs");
   is_last_start_ = start.at("is_last_start");
   // A job without checkpoints starts afresh.
   if (checkpoint_ > 0) progress_ = start.at("progress");
@@ -65,7 +72,15 @@ std::vector<job::NumberedPair> Job::read_pairs(int64_t chunk) {
 
 std::string Job::read_model() { return std::string(fetch(Input::model, 0)); }
 
-void Job::send_status(MessageType type, std::string_view payload) {
+std::optional<std::pair<int64_t, std::string>> Job::read_hard_pair(int64_t first) {
+  worker_.send(MessageType::read_hard_pair, std::to_string(first));
+  job::Message found = worker_.receive();
+  if (found.text.empty()) return std::nullopt;
+  return std::pair(std::stoll(found.text), std::move(found.payload));
+}
+
+void Job::send_status(MessageType type, const Results& results) {
+  for (const std::string& pair : results.hard_pairs) worker_.send(MessageType::hard_pair, "", pair);
   const auto seconds = [&](Stage stage) {
     return 1e-9 * static_cast<double>(nanoseconds_[size_t(stage)].exchange(0));
   };
@@ -74,12 +89,13 @@ void Job::send_status(MessageType type, std::string_view payload) {
                     {"cpu_reason", printable(cpu_reason_, kMostReasonBytes)},
                     {"progress", progress_},
                     {"checkpoint", checkpoint_},
+                    {"settled", results.settled},
                     {"reading", seconds(Stage::reading)},
                     {"filtering", seconds(Stage::filtering)},
                     {"inference", seconds(Stage::inference)},
                     {"search", seconds(Stage::search)}};
   lock.unlock();
-  worker_.send(type, status.dump(), payload);
+  worker_.send(type, status.dump(), results.rows);
   last_status_ = Clock::now();
 }
 
@@ -89,7 +105,7 @@ void Job::announce(Device device, std::string_view cpu_reason) {
     const std::lock_guard lock(cpu_reason_mutex_);
     cpu_reason_ = cpu_reason;
   }
-  send_status(MessageType::status, {});
+  send_status(MessageType::status);
 }
 
 void Job::explain_cpu_use(std::string_view reason) {
@@ -99,16 +115,17 @@ void Job::explain_cpu_use(std::string_view reason) {
 
 void Job::report(double progress) {
   progress_ = progress;
-  if (Clock::now() - last_status_ >= kReportInterval) send_status(MessageType::status, {});
+  if (Clock::now() - last_status_ >= kReportInterval) send_status(MessageType::status);
 }
 
-void Job::commit(std::string_view rows, int64_t checkpoint, double progress) {
+void Job::commit(const Results& results, int64_t checkpoint, double progress) {
+  hard_pair_count_ += std::ssize(results.hard_pairs) - std::ssize(results.settled);
   checkpoint_ = checkpoint;
   progress_ = progress;
-  send_status(MessageType::status, rows);
+  send_status(MessageType::status, results);
 }
 
-void Job::finish(std::string_view model) { send_status(MessageType::done, model); }
+void Job::finish(std::string_view model) { send_status(MessageType::done, {std::string(model)}); }
 
 Stopwatch::Stopwatch(Job& job, Stage stage)
     : total_(job.nanoseconds_[static_cast<size_t>(stage)]), outer_(std::exchange(running_stopwatch, this)) {

@@ -20,6 +20,15 @@ using Clock = std::chrono::steady_clock;
 // Writing is the worker's stage.
 enum class Stage { reading, filtering, inference, search };
 
+// What some of a job's work came to.
+struct Results {
+  std::string rows;                          // in COPY's text format
+  std::vector<std::string> hard_pairs = {};  // that were put off, as hard_pairs.hpp stores them
+  std::vector<int64_t> settled = {};         // the numbers of the hard pairs whose rows these are
+
+  void add(Results more);
+};
+
 // The job as its engine sees it. One thread at a time may call it, except for what Stopwatch does.
 class Job {
  public:
@@ -40,6 +49,10 @@ class Job {
   Chunk read(Input input, int64_t chunk, int columns);
   std::vector<job::NumberedPair> read_pairs(int64_t chunk);
   std::string read_model();
+  // As of the last commit().
+  int64_t hard_pair_count() const { return hard_pair_count_; }
+  // The first whose number is at least that, with its number.
+  std::optional<std::pair<int64_t, std::string>> read_hard_pair(int64_t first);
 
   // What ged_jobs shows as the device, and as the reason for using the CPU where the job allowed a GPU.
   void announce(Device device, std::string_view cpu_reason = {});
@@ -47,8 +60,8 @@ class Job {
   void explain_cpu_use(std::string_view reason);
   // From 0 to 1. May be called at any rate.
   void report(double progress);
-  // Has the worker add rows, in COPY's text format, in one transaction with the checkpoint that follows them.
-  void commit(std::string_view rows, int64_t checkpoint, double progress);
+  // Has the worker store the results, in one transaction with the checkpoint that follows them.
+  void commit(const Results& results, int64_t checkpoint, double progress);
   // Holds what is slow to free until after finish(), so that nobody waits for that.
   void keep(std::shared_ptr<const void> object) { kept_ = std::move(object); }
   // With the file of the model that the job made, if any.
@@ -64,13 +77,14 @@ class Job {
   };
 
   std::string_view fetch(Input input, int64_t chunk);
-  void send_status(job::MessageType type, std::string_view payload);
+  void send_status(job::MessageType type, const Results& results = {});
 
   job::Channel& worker_;
   job::Settings settings_;
   std::array<ReadAhead, job::kInputs> read_ahead_;
   int threads_ = 1;
   int64_t checkpoint_ = 0;
+  int64_t hard_pair_count_ = 0;
   bool is_last_start_ = false;
   Device device_ = Device::cpu;
   std::mutex cpu_reason_mutex_;

@@ -4,6 +4,15 @@
 #include "model_store/model.hpp"
 
 namespace ged::engine {
+namespace {
+
+std::pair<PreparedGraph&, PreparedGraph&> prepared_pair(std::string_view a, std::string_view b) {
+  thread_local PreparedGraph from;
+  thread_local PreparedGraph to;
+  return {from.load(a), to.load(b)};
+}
+
+}  // namespace
 
 JobMeasure::JobMeasure(Job& job)
     : Measure(job.settings().measure),
@@ -35,15 +44,18 @@ std::shared_ptr<const mata::Embedding> JobMeasure::embedding_of(std::string_view
 double JobMeasure::between(std::string_view a, std::string_view b, const Candidates* inferred) const {
   const Stopwatch stopwatch(job_, method == Method::predict ? Stage::inference : Stage::search);
   if (method == Method::predict) return network_->predict(*embedding_of(a), *embedding_of(b));
-  thread_local PreparedGraph from;
-  thread_local PreparedGraph to;
-  from.load(a);
-  to.load(b);
+  const auto [from, to] = prepared_pair(a, b);
   if (method == Method::soft) return SoftAssignment(from.graph(), to.graph(), real_costs_, sharpness).value();
   const CandidateSource given = [&](auto&&... /*pair*/) { return *inferred; };
   Measure measure = *this;
   if (inferred != nullptr) measure.candidates = &given;
   return value_between(from, to, measure);
+}
+
+Bounds JobMeasure::bounds(std::string_view a, std::string_view b) const {
+  const Stopwatch stopwatch(job_, Stage::search);
+  const auto [from, to] = prepared_pair(a, b);
+  return bounds_between(from, to, *this);
 }
 
 }  // namespace ged::engine

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/mata/network.hpp"
-#include "core/search/evaluator.hpp"
+#include "core/search/bounds.hpp"
 #include "engine/graph_cache.hpp"
 #include "engine/job.hpp"
 
@@ -16,6 +16,7 @@ class JobMeasure : public Measure {
   const std::string& model_file() const { return model_file_; }
   // On the CPU, and so the value of the SQL function. Without `inferred`, a model infers its candidates.
   double between(std::string_view a, std::string_view b, const Candidates* inferred = nullptr) const;
+  Bounds bounds(std::string_view a, std::string_view b) const;
 
  private:
   std::shared_ptr<const mata::Embedding> embedding_of(std::string_view graph) const;

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "engine/gpu_scan.hpp"
-#include "engine/pipeline.hpp"
 #include "gpu/host/packed_tile.hpp"
 
 namespace ged::engine {
@@ -44,7 +43,20 @@ class Join {
     pipeline_.drain();
   }
 
+  // On the CPU.
+  void run_hard_pairs() {
+    // Between two tiles, each of a group's left rows waits for the others.
+    const int at_once = terms_.k > 0 && tiles_ > 1 ? 1 : job_.threads();
+    settle_hard_pairs(job_, pipeline_, at_once, [&](std::span<const HardPair> group, TimeLimit limit) {
+      const auto probes = std::make_shared<std::vector<Probe>>();
+      for (const HardPair& hard : group) probes->emplace_back(terms_, hard.sides, 0, hard.side(0).position, limit);
+      terms_.k > 0 ? rescan(group, probes) : solve_again(group, probes);
+    });
+  }
+
  private:
+  using SharedProbes = std::shared_ptr<std::vector<Probe>>;
+
   struct Block {
     int64_t number;
     int64_t chunks;
@@ -86,7 +98,8 @@ class Join {
       const auto chunk = std::make_shared<const Chunk>(job_.read(Input::left, i, 2));
       block->bytes += chunk->byte_count();
       for (int row = 0; row < chunk->row_count(); ++row)
-        block->probes.emplace_back(terms_, chunk, row, i * job::kMostChunkRows + row);
+        block->probes.emplace_back(terms_, chunk, row, i * job::kMostChunkRows + row,
+                                   first_time_limit(terms_.measure));
     }
     return block;
   }
@@ -131,14 +144,36 @@ class Join {
     }
   }
 
-  std::string scan(std::span<Probe> probes, const RightTile& tile, bool writes) {
+  Results scan(std::span<Probe> probes, const RightTile& tile, bool writes) {
     if (gpu_ != nullptr) scan_on_gpu(*gpu_, terms_, probes, tile.rows, *tile.packed);
-    std::string rows;
+    Results results;
     for (Probe& probe : probes) {
       if (gpu_ == nullptr) probe.scan(tile.rows);
-      if (writes) rows += probe.take_rows();
+      if (writes) results.add(probe.take_results());
     }
-    return rows;
+    return results;
+  }
+
+  void solve_again(std::span<const HardPair> group, const SharedProbes& probes) {
+    for (size_t i = 0; i < group.size(); ++i) {
+      pipeline_.add(group[i].task([probes, i, right = group[i].side(1)] {
+        (*probes)[i].solve({right.id.value(), right.graph.value(), right.position}, 0);
+        return (*probes)[i].take_results();
+      }));
+    }
+  }
+
+  void rescan(std::span<const HardPair> group, const SharedProbes& probes) {
+    for (int64_t number = 0; number < tiles_; ++number) {
+      const std::shared_ptr<const RightTile> tile = tile_at(number);
+      const bool writes = number == tiles_ - 1;
+      for (size_t i = 0; i < group.size(); ++i) {
+        const auto work = [this, probes, i, tile, writes] { return scan({&(*probes)[i], 1}, *tile, writes); };
+        pipeline_.add(writes ? group[i].task(work)
+                             : Pipeline::Task{.work = work, .progress = 1, .keeps_order = false});
+      }
+      if (!writes) pipeline_.drain();
+    }
   }
 
   Job& job_;
@@ -159,6 +194,7 @@ std::string run_join(Job& job) {
   const JobMeasure measure(job);
   const JoinTerms terms(job, measure);
   run_with_gpu_if_any(job, measure, [&](Gpu* gpu) { Join(terms, gpu).run(); });
+  if (job.hard_pair_count() > 0) Join(terms, nullptr).run_hard_pairs();
   return {};
 }
 

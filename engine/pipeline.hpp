@@ -5,22 +5,26 @@
 #include <functional>
 #include <thread>
 
-#include "engine/job.hpp"
+#include "core/search/bounds.hpp"
+#include "engine/interrupter.hpp"
 
 namespace ged::engine {
 
 // Result rows in COPY's text format.
 void append_row(std::string& rows, std::initializer_list<std::string_view> ids, std::optional<double> distance);
+void append_row(std::string& rows, std::initializer_list<std::string_view> ids,
+                const std::optional<Bounds>& bounds);
 
 // Runs tasks on threads, and commits their rows in the order of the tasks. So the rows in the target are always
-// exactly those before the checkpoint. Only the job's thread calls it.
+// exactly those before the checkpoint, less those of hard pairs. Only the job's thread calls it.
 class Pipeline {
  public:
   struct Task {
-    std::function<std::string()> work;  // returns rows
-    size_t input_bytes = 0;             // what the task keeps in memory
-    int64_t checkpoint = 0;             // once its rows are committed; 0 if it only prepares later tasks
+    std::function<Results()> work;
+    size_t input_bytes = 0;  // what the task keeps in memory
+    int64_t checkpoint = 0;  // once its rows are committed; 0 if it only prepares later tasks
     double progress = 0;
+    bool keeps_order = true;  // if not, its rows wait for no earlier task's
   };
 
   Pipeline(Job& job, int threads);
@@ -36,15 +40,17 @@ class Pipeline {
  private:
   struct Slot {
     Task task;
-    std::string rows;
+    Results results;
     std::exception_ptr failure;
     bool is_done = false;
+    bool is_collected = false;
   };
   using Lock = std::unique_lock<std::mutex>;
 
   void work();
   void deliver_until(Lock& lock, const std::function<bool()>& is_enough);
   void collect();
+  void collect(Slot& slot);
   void commit(Lock& lock);
 
   Job& job_;
@@ -58,11 +64,12 @@ class Pipeline {
   bool is_stopping_ = false;
 
   // Collected, and not yet committed.
-  std::string rows_;
+  Results results_;
   int64_t checkpoint_;
   double progress_ = -1;
   Clock::time_point last_commit_ = Clock::now();
 
+  Interrupter interrupter_;
   std::vector<std::thread> threads_;
 };
 

@@ -3,12 +3,13 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/pipeline.hpp"
-
 namespace ged::engine {
 namespace {
 
 constexpr int kEstimateRanks = 1024;
+
+thread_local Evaluator from_left_row;
+thread_local Evaluator to_left_row;
 
 bool is_symmetric(const EditCosts<Cost>& costs) {
   return costs.del == costs.ins && std::ranges::all_of(costs.labels, [&](const auto& entry) {
@@ -42,8 +43,9 @@ JoinTerms::JoinTerms(Job& job, const JobMeasure& measure)
       is_triangular(lists_pairs_once && is_symmetric(measure.costs->nodes()) &&
                     is_symmetric(measure.costs->edges())) {}
 
-Probe::Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position)
-    : terms_(&terms), chunk_(std::move(chunk)), row_(row), position_(position) {}
+Probe::Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position,
+             TimeLimit time_limit)
+    : terms_(&terms), chunk_(std::move(chunk)), row_(row), position_(position), time_limit_(time_limit) {}
 
 double Probe::limit() const { return is_full() ? matches_.front().distance : terms_->max_distance; }
 
@@ -55,7 +57,7 @@ double Probe::limit_for(const Tile::Row& right) const {
 
 // An engine runs one job, so a graph that comes again comes with the same measure.
 Evaluator& Probe::evaluator() const {
-  thread_local Evaluator evaluator;
+  Evaluator& evaluator = from_left_row;
   if (evaluator.query() != graph()) {
     evaluator.aim(graph(), terms_->measure);
     evaluator.cascade().prepare_summaries();
@@ -97,23 +99,43 @@ void Probe::scan(const Tile& tile) {
   }
 }
 
+template <class Work>
+void Probe::do_or_put_off(const Tile::Row& right, Work work) {
+  if (is_put_off() || finishes_within(time_limit_, work)) return;
+  const HardSide of_right = terms_->k > 0 ? HardSide() : HardSide{right.id, right.graph, right.position};
+  hard_pairs_.push_back(stored_hard_pair({chunk_->at(row_, 0), graph(), position_}, of_right));
+  // They may have been stopped half-way through preparing something.
+  for (Evaluator* stopped : {&from_left_row, &to_left_row}) {
+    std::destroy_at(stopped);
+    std::construct_at(stopped);
+  }
+  evaluator();  // scan() still uses its cascade
+}
+
 void Probe::solve(const Tile::Row& right, double lower) {
+  if (is_put_off()) return;
   const double most = limit_for(right);
   Screening screening{lower};
   if (evaluator().refutes(right.graph, most, screening)) return;
   const Stopwatch searching(terms_->job, Stage::search);
-  if (const std::optional<double> distance = evaluator().value_up_to(right.graph, most, screening))
-    accept(right, *distance);
+  do_or_put_off(right, [&] {
+    if (const std::optional<double> distance = evaluator().value_up_to(right.graph, most, screening))
+      add_match(right, *distance);
+  });
+}
+
+void Probe::accept(const Tile::Row& right, double distance) {
+  do_or_put_off(right, [&] { add_match(right, distance); });
 }
 
 bool Probe::is_nearer_the_other_way(const Tile::Row& right, double distance) const {
-  thread_local Evaluator back;
+  Evaluator& back = to_left_row;
   if (back.query() != graph()) back.aim(graph(), terms_->measure, Cascade::Direction::to_query);
   Screening screening;
   return back.admits(right.graph, position_ < right.position ? just_below(distance) : distance, screening);
 }
 
-void Probe::accept(const Tile::Row& right, double distance) {
+void Probe::add_match(const Tile::Row& right, double distance) {
   if (distance > limit_for(right)) return;
   if (terms_->lists_pairs_once && !terms_->is_triangular && is_nearer_the_other_way(right, distance)) return;
   if (is_full()) {
@@ -124,7 +146,8 @@ void Probe::accept(const Tile::Row& right, double distance) {
   std::ranges::push_heap(matches_);
 }
 
-std::string Probe::take_rows() {
+Results Probe::take_results() {
+  if (is_put_off()) matches_.clear();
   std::ranges::sort_heap(matches_);
   std::string rows;
   for (const Match& match : std::exchange(matches_, {})) {
@@ -133,7 +156,7 @@ std::string Probe::take_rows() {
     if (terms_->lists_pairs_once && match.position < position_) std::swap(left, right);
     append_row(rows, {left, right}, match.distance);
   }
-  return rows;
+  return {std::move(rows), std::exchange(hard_pairs_, {})};
 }
 
 }  // namespace ged::engine

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/hard_pairs.hpp"
 #include "engine/job_measure.hpp"
 #include "engine/tile.hpp"
 
@@ -26,7 +27,8 @@ struct JoinTerms {
 // One left row of a join, and its matches so far. One thread at a time may use it.
 class Probe {
  public:
-  Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position);
+  Probe(const JoinTerms& terms, std::shared_ptr<const Chunk> chunk, int row, int64_t position,
+        TimeLimit time_limit);
 
   std::string_view graph() const { return chunk_->at(row_, 1).value(); }
   int64_t position() const { return position_; }
@@ -50,8 +52,8 @@ class Probe {
   void solve(const Tile::Row& right, double lower);
   void accept(const Tile::Row& right, double distance);
 
-  // Forgets the matches, and returns them as result rows.
-  std::string take_rows();
+  // Forgets the matches, and returns them as result rows. With k, a hard pair puts off the whole left row.
+  Results take_results();
 
  private:
   struct Match {
@@ -62,16 +64,22 @@ class Probe {
   };
 
   bool is_full() const { return terms_->k > 0 && matches_.size() == terms_->k; }
+  bool is_put_off() const { return terms_->k > 0 && !hard_pairs_.empty(); }
   // This thread's, aimed at this row.
   Evaluator& evaluator() const;
   const Cascade& cascade() const { return evaluator().cascade(); }
   bool is_nearer_the_other_way(const Tile::Row& right, double distance) const;
+  void add_match(const Tile::Row& right, double distance);
+  template <class Work>
+  void do_or_put_off(const Tile::Row& right, Work work);
 
   const JoinTerms* terms_;
   std::shared_ptr<const Chunk> chunk_;
   int row_;
   int64_t position_;
   std::vector<Match> matches_;  // a heap, the farthest on top
+  TimeLimit time_limit_;        // for each pair
+  std::vector<std::string> hard_pairs_;
 };
 
 }  // namespace ged::engine

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "engine/gpu.hpp"
+#include "engine/hard_pairs.hpp"
 #include "engine/pair_lists.hpp"
-#include "engine/pipeline.hpp"
 #include "threads/parallel.hpp"
 
 namespace ged::engine {
@@ -32,46 +32,69 @@ struct PairBatch {
   double progress = 0;
 };
 
-using Distances = std::vector<std::optional<double>>;
+// Of a pair with a NULL graph, it stays empty.
+struct Score {
+  std::optional<double> distance;
+  std::optional<Bounds> bounds;
+  bool is_hard = false;
+};
 
 // What the GPU leaves stays empty.
-Distances score_on_gpu(Gpu& gpu, std::span<const ListedPair> listed) {
+void score_on_gpu(Gpu& gpu, std::span<const ListedPair> listed, std::span<Score> scores) {
   std::vector<EncodedPair> pairs;
   pairs.reserve(listed.size());
   for (const ListedPair& pair : listed) {
     if (pair.a && pair.b) pairs.emplace_back(*pair.a, *pair.b);
   }
-  const Distances found = gpu.distances(pairs);
-  Distances distances(listed.size());
+  const std::vector<std::optional<double>> found = gpu.distances(pairs);
   for (size_t i = 0, next = 0; i < listed.size(); ++i) {
-    if (listed[i].a && listed[i].b) distances[i] = found[next++];
+    if (listed[i].a && listed[i].b) scores[i].distance = found[next++];
   }
-  return distances;
 }
 
-std::string score_batch(const Job& job, const JobMeasure& measure, Gpu* gpu, const PairBatch& batch) {
+Score score_on_cpu(const Job& job, const JobMeasure& measure, const ListedPair& pair, TimeLimit limit) {
+  Score score;
+  score.is_hard = pair.a && pair.b && !finishes_within(limit, [&] {
+                    if (job.settings().writes_bounds) {
+                      score.bounds = measure.bounds(*pair.a, *pair.b);
+                    } else {
+                      score.distance = measure.between(*pair.a, *pair.b);
+                    }
+                  });
+  return score;
+}
+
+void add_score(const Job& job, const ListedPair& pair, const Score& score, Results& results) {
+  const auto append = [&](const auto& value) {
+    pair.right_id ? append_row(results.rows, {pair.id, *pair.right_id}, value)
+                  : append_row(results.rows, {pair.id}, value);
+  };
+  if (score.is_hard)
+    return results.hard_pairs.push_back(stored_hard_pair({pair.id, pair.a}, {pair.right_id, pair.b}));
+  job.settings().writes_bounds ? append(score.bounds) : append(score.distance);
+}
+
+Results score_batch(const Job& job, const JobMeasure& measure, Gpu* gpu, const PairBatch& batch) {
   const int threads = gpu != nullptr ? job.threads() : 1;
   std::vector<ListedPair> pairs(batch.count);
   parallel_for(threads, batch.pieces.size(), [&](size_t number) {
     const auto& [run, in_run, in_batch, count] = batch.pieces[number];
     for (size_t i = 0; i < count; ++i) pairs[in_batch + i] = run->pair_at(in_run + i);
   });
-  Distances distances = gpu != nullptr ? score_on_gpu(*gpu, pairs) : Distances(pairs.size());
+  std::vector<Score> scores(pairs.size());
+  if (gpu != nullptr) score_on_gpu(*gpu, pairs, scores);
   parallel_for(threads, pairs.size(), [&](size_t i) {
-    if (!distances[i] && pairs[i].a && pairs[i].b) distances[i] = measure.between(*pairs[i].a, *pairs[i].b);
+    if (!scores[i].distance) scores[i] = score_on_cpu(job, measure, pairs[i], first_time_limit(measure));
   });
-  std::vector<std::string> rows(batch.pieces.size());
+  std::vector<Results> of_pieces(batch.pieces.size());
   parallel_for(threads, batch.pieces.size(), [&](size_t number) {
     const PairBatch::Piece& piece = batch.pieces[number];
-    for (size_t i = piece.in_batch; i < piece.in_batch + piece.count; ++i) {
-      const ListedPair& pair = pairs[i];
-      pair.right_id ? append_row(rows[number], {pair.id, *pair.right_id}, distances[i])
-                    : append_row(rows[number], {pair.id}, distances[i]);
-    }
+    for (size_t i = piece.in_batch; i < piece.in_batch + piece.count; ++i)
+      add_score(job, pairs[i], scores[i], of_pieces[number]);
   });
-  std::string all_rows;
-  for (const std::string& of_piece : rows) all_rows += of_piece;
-  return all_rows;
+  Results results;
+  for (Results& of_piece : of_pieces) results.add(std::move(of_piece));
+  return results;
 }
 
 void score_pairs(Job& job, const JobMeasure& measure, Gpu* gpu) {
@@ -104,11 +127,26 @@ void score_pairs(Job& job, const JobMeasure& measure, Gpu* gpu) {
   pipeline.drain();
 }
 
+void score_hard_pairs(Job& job, const JobMeasure& measure) {
+  Pipeline pipeline(job, job.threads());
+  settle_hard_pairs(job, pipeline, job.threads(), [&](std::span<const HardPair> group, TimeLimit limit) {
+    for (const HardPair& hard : group) {
+      pipeline.add(hard.task([&job, &measure, hard, limit] {
+        const ListedPair pair{hard.side(0).id.value(), hard.side(1).id, hard.side(0).graph, hard.side(1).graph};
+        Results results;
+        add_score(job, pair, score_on_cpu(job, measure, pair, limit), results);
+        return results;
+      }));
+    }
+  });
+}
+
 }  // namespace
 
 std::string run_scoring(Job& job) {
   const JobMeasure measure(job);
   run_with_gpu_if_any(job, measure, [&](Gpu* gpu) { score_pairs(job, measure, gpu); });
+  if (job.hard_pair_count() > 0) score_hard_pairs(job, measure);
   return {};
 }
 

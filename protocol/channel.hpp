@@ -6,23 +6,26 @@
 #include <string_view>
 
 // What a process of the server and its child say to each other. A worker sends its engine `start`, and after that
-// only answers `read`. A backend sends pg_ged_tasks one `task` at a time. So neither waits to write while the other
-// does.
+// only answers its reads. A backend sends pg_ged_tasks one `task` at a time. So neither waits to write while the
+// other does.
 namespace ged::job {
 
 // The server may still run a library that an upgrade has replaced, together with the engine.
-inline constexpr int kProtocolVersion = 2;
+inline constexpr int kProtocolVersion = 3;
 
 enum class MessageType : uint32_t {
-  start,       // text: protocol, settings, checkpoint, progress and is_last_start
+  start,       // text: protocol, settings, checkpoint, progress, hard_pairs and is_last_start
   read,        // text: input and chunk
   chunk,       // payload: that chunk and a few that follow it, each as a field
-  status,      // text: device, cpu_reason, progress, checkpoint and seconds; payload: rows in COPY's text format
+  status,      // text: device, cpu_reason, progress, checkpoint, settled and seconds; payload: rows in COPY's text
+               // format
   done,        // as status, but the payload is a model, if any
   error,       // text: kind, message and hint
   task,        // text: packs the version, module, function and seconds; payload: the request
   reply,       // payload: the task's reply
   last_reply,  // as reply, from a child that is about to exit
+  hard_pair,   // payload: one that is stored with the next status; from the worker, also text: its number, if any
+  read_hard_pair,  // text: the least number
 };
 
 struct Message {

@@ -11,7 +11,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int kJobFormatVersion = 2;
+constexpr int kJobFormatVersion = 3;
 
 // The stored names of each enumeration's values.
 template <class Enum>
@@ -77,6 +77,7 @@ void for_each_setting(AnySettings& settings, Visit visit) {
   visit("if_exists", settings.if_exists);
   visit("k", settings.k);
   visit("pair_list", settings.pair_list);
+  visit("bounds", settings.writes_bounds);
   visit("seed", settings.seed);
   visit("pairs", settings.training_pairs);
   visit("epochs", settings.epochs);
@@ -132,6 +133,19 @@ Settings read_settings(std::string_view text) {
   for (const json& size : stored.at("inputs")) settings.inputs.at(input++) = {size.at("rows"), size.at("chunks")};
   if (stored.contains("max_distance")) settings.max_distance = stored.at("max_distance").get<double>();
   return settings;
+}
+
+std::vector<TargetColumn> target_columns_of(const Settings& settings) {
+  std::vector<TargetColumn> columns{{"left_id", nullptr}, {"right_id", nullptr}};
+  if (settings.kind != Kind::join && settings.pair_list == PairList::given) columns = {{"id", nullptr}};
+  if (settings.writes_bounds) {
+    for (const char* bound : {"lower", "upper"}) columns.push_back({bound, "double precision"});
+    columns.push_back({"exact", "boolean"});
+    columns.push_back({"mapping", "integer[]"});
+  } else {
+    columns.push_back({"distance", "double precision"});
+  }
+  return columns;
 }
 
 std::string name_of(Kind kind) { return stored_name(kind); }

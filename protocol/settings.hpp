@@ -45,6 +45,7 @@ struct Settings {
 
   // Scoring
   PairList pair_list = PairList::given;
+  bool writes_bounds = false;  // and not a distance
 
   // Training a model, or costs
   int seed = 0;
@@ -58,8 +59,15 @@ struct Settings {
 
   InputSize& size_of(Input input) { return inputs[static_cast<size_t>(input)]; }
   const InputSize& size_of(Input input) const { return inputs[static_cast<size_t>(input)]; }
-  bool target_has_two_ids() const { return kind == Kind::join || pair_list != PairList::given; }
 };
+
+struct TargetColumn {
+  const char* name;
+  const char* type;  // null for an id, which keeps the type that it had
+};
+// In the order of a result row's fields.
+std::vector<TargetColumn> target_columns_of(const Settings& settings);
+inline constexpr size_t kMostTargetColumns = 6;
 
 // In ASCII, which every database encoding can hold.
 std::string write_settings(const Settings& settings);

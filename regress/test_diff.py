@@ -120,7 +120,8 @@ def test_two_edits_in_a_large_graph(db, renamed, labels):
     ('{"nodes": ["t", "t", "t"]}', '{"nodes": ["t", "t"], "names": ["0", "2"]}', [("node_del", "1", None, 1)]),
     ('{"nodes": ["x", "y"], "names": [1, "1"]}', '{"nodes": ["y", "x"], "names": ["1", 1]}', []),
     ('{"nodes": [], "graph": {"v": 1}}', '{"nodes": [], "graph": {"v": 2}}', [("graph_sub", None, None, 0)]),
-    ('{"nodes": ["t"], "names": ["n"], "edges": [[0, 0]]}', '{"nodes": ["t"], "names": ["n"], "edges": [[0, 0]], "directed": true}',
+    ('{"nodes": ["t"], "names": ["n"], "edges": [[0, 0]]}',
+     '{"nodes": ["t"], "names": ["n"], "edges": [[0, 0]], "directed": true}',
      [("edge_del", "n", None, 1), ("edge_ins", None, "n", 1)]),
 ])
 def test_numbers_names_and_whole_graphs(db, a, b, expected):

@@ -95,9 +95,15 @@ def test_models(db):
      "SELECT * FROM (SELECT a.id, b.id, CASE WHEN ged_within(a.g, b.g, 8) THEN " + RELATIVE.format("a.g", "b.g") + " END AS d"
      " FROM stored a JOIN stored b ON a.id < b.id WHERE a.id > 41 AND b.id <= 80) pairs WHERE d <= 0.2"),
     ("2-replacing", 7, "id int", "SELECT id, ged_exact(g, 'CCO') FROM stored WHERE id BETWEEN 11 AND 50"),
+    (3, 8, "id int, lower float8, upper float8, exact boolean, mapping text",
+     "SELECT id, b.*, ged_mapping(g, 'CCO', effort => 1e6)::text, NULL FROM generate_series(1, 50) AS id,"
+     " CAST(repeat('C', 1 + id % 7) AS graph) AS g, ged_bounds(g, 'CCO', effort => 1e6) AS b WHERE id = 1 OR id > 40"),
 ])
 def test_jobs(db, version, job, columns, expected):
-    """Each was running, and had done its first 40 rows or pairs. A join does not count the NULL graph of id 1."""
+    """Each was running, and had done its first 40 rows or pairs, but for a hard pair in version 3.
+
+    A join does not count the NULL graph of id 1.
+    """
     db.rows(f"CREATE TABLE result{job} ({columns}, distance float8)")
     db.rows("CREATE TEMP TABLE frozen (LIKE ged_job_input); CREATE TEMP TABLE jobs (id int, kind text, settings json)")
     copy_in(db, "frozen", f"job-inputs-{version}.tsv")

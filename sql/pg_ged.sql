@@ -695,18 +695,21 @@ COMMENT ON FUNCTION ged_job_is_interrupted(bigint) IS 'whether a job has lost it
 
 CREATE VIEW ged_jobs WITH (security_barrier) AS
 SELECT id, kind, shown.state, submitter::oid::regrole, coalesce(target::oid::regclass::text, model_name) AS target,
-       device, progress,
-       CASE WHEN shown.state = 'running' AND progress > progress_at_start + 1e-6 THEN
+       device, CASE WHEN hard.pairs > 0 THEN least(progress, 0.99::float8) ELSE progress END AS progress,
+       -- Nothing tells how long a hard pair will take.
+       CASE WHEN shown.state = 'running' AND progress > progress_at_start + 1e-6 AND progress < 1 AND hard.pairs = 0 THEN
          date_trunc('second', (clock_timestamp() - started_at) * ((1 - progress) / (progress - progress_at_start)))
+           + interval '1 second'
        END AS time_left,
        rows_written, error,
        jsonb_build_object('reading', reading_seconds, 'filtering', filtering_seconds, 'inference', inference_seconds,
                           'search', search_seconds, 'writing', writing_seconds) AS seconds,
-       submitted_at, started_at, finished_at, cpu_reason
+       submitted_at, started_at, finished_at, cpu_reason, hard.pairs AS hard_pairs
 FROM ged_job_queue AS job,
      LATERAL (SELECT CASE WHEN job.state NOT IN ('queued', 'running') THEN job.state
                           WHEN ged_job_is_interrupted(job.id) THEN 'interrupted'
-                          ELSE job.state END) AS shown (state)
+                          ELSE job.state END) AS shown (state),
+     LATERAL (SELECT pg_catalog.count(*) FROM ged_job_input AS note WHERE note.job = job.id AND note.input = 5) AS hard (pairs)
 WHERE pg_has_role(submitter::oid, 'USAGE');
 COMMENT ON VIEW ged_jobs IS 'the jobs of the current role';
 
@@ -715,6 +718,9 @@ COMMENT ON PROCEDURE ged_wait(bigint) IS 'waits for a job, reports its progress,
 
 CREATE FUNCTION ged_cancel(job bigint) RETURNS boolean AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
 COMMENT ON FUNCTION ged_cancel(bigint) IS 'stops a job, keeping its work; false if it had already ended';
+
+CREATE FUNCTION ged_cancel(job bigint, keep boolean) RETURNS boolean AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
+COMMENT ON FUNCTION ged_cancel(bigint, boolean) IS 'stops a job; with keep, one that holds its rows back writes them and ends';
 
 CREATE FUNCTION ged_resume(job bigint) RETURNS boolean AS 'MODULE_PATHNAME' LANGUAGE C VOLATILE STRICT;
 COMMENT ON FUNCTION ged_resume(bigint) IS 'queues an interrupted, cancelled or failed job again; false for any other';

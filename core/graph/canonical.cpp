@@ -26,6 +26,8 @@ void poll_from_nauty(graph* /*g*/, int* /*lab*/, int* /*ptn*/, int /*level*/, in
                      int /*code*/, int /*m*/, int /*n*/) {
   try {
     if (!interruption) poll();
+  } catch (const OutOfTime&) {
+    return;  // the request to stop would reach every thread's nauty
   } catch (...) {
     interruption = std::current_exception();
     nauty_kill_request = 1;

@@ -35,10 +35,10 @@ Method path_method_named(std::string_view name, bool has_model) {
 }  // namespace
 
 Method method_named(std::string_view method, bool has_model, std::string_view measure) {
-  if (measure == "approx") return path_method_named(method, has_model);
+  if (measure == "approx" || measure == "bounds") return path_method_named(method, has_model);
   if (measure != "exact" && measure != "soft" && measure != "predict") {
     throw Error(ErrorKind::bad_argument, "unknown measure " + quote(measure),
-                "The measures are approx, exact, soft and predict.");
+                "The measures are approx, bounds, exact, soft and predict.");
   }
   return measure == "exact" ? Method::exact : measure == "soft" ? Method::soft : Method::predict;
 }

@@ -1,5 +1,6 @@
 #include "extension/distances/pair_call.hpp"
 
+#include "core/search/bounds.hpp"
 #include "extension/distances/networks.hpp"
 #include "extension/distances/query.hpp"
 
@@ -84,13 +85,10 @@ SQL_FUNCTION(ged_predict) {
 SQL_FUNCTION(ged_bounds) {
   TupleDesc columns = nullptr;
   get_call_result_type(fcinfo, nullptr, &columns);
-  std::array<Datum, 3> values =
-      with_solution(fcinfo, Distance::approx, [](const Pair& pair, const ged::Solution& solution) {
-        const bool is_exact = solution.is_proved();
-        const double upper = pair.costs.to_distance(solution.upper);
-        const double lower = is_exact ? upper : pair.costs.to_distance(solution.doubled_lower) / 2;
-        return std::array{Float8GetDatum(lower), Float8GetDatum(upper), BoolGetDatum(is_exact)};
-      });
+  std::array<Datum, 3> values = with_pair(fcinfo, *read_arguments(Distance::approx, fcinfo), [](const Pair& pair) {
+    const ged::Bounds bounds = ged::bounds_between(pair.a, pair.b, pair.measure);
+    return std::array{Float8GetDatum(bounds.lower), Float8GetDatum(bounds.upper), BoolGetDatum(bounds.is_exact)};
+  });
   bool nulls[3] = {};
   return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values.data(), nulls));
 }

@@ -88,9 +88,10 @@ int64_t submit_scoring(const JobArguments& arguments) {
   const std::string_view measure = arguments.text("measure");
   const std::string_view method = arguments.text("method");
   const ged::Method chosen = ged::method_named(method, arguments.has("model"), measure);
-  if (measure != "approx" && method != "auto")
+  if (measure != "approx" && measure != "bounds" && method != "auto")
     throw ged::Error(ged::ErrorKind::bad_argument, "measure " + std::string(measure) + " takes no method");
   Submission job(ged::job::Kind::score, arguments);
+  job.settings().writes_bounds = measure == "bounds";
   take_measure(arguments,
                {.method = chosen,
                 .effort = arguments.number("effort", 0, ged::kMostEffort),

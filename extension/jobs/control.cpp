@@ -9,6 +9,9 @@ using namespace pg_ged;
 
 namespace {
 
+// Reading the settings as JSON would fail on a label that the database's encoding lacks.
+constexpr std::string_view kHoldsRows = R"sql(settings::text ~ '"if_exists":"(append|replace)"')sql";
+
 struct JobSighting {
   std::string state;  // as ged_jobs shows it
   Claim claim{};
@@ -17,7 +20,8 @@ struct JobSighting {
   double progress = 0;
   std::string device;
   JobError error;
-  bool is_superseded = false;
+  bool is_superseded = false;  // or ended early
+  bool holds_rows = false;
 
   bool is_active() const { return state == "queued" || state == "running"; }
 };
@@ -27,7 +31,8 @@ std::optional<JobSighting> read_own_job(int64_t job, bool locks) {
   const std::vector<OwnRow> rows = run_as_owner(
       "SELECT CASE WHEN state = 'queued' AND NOT " + std::string(kIsRunnable) +
           " THEN 'interrupted' ELSE state END, coalesce(claim, 0), coalesce(worker_pid, 0), xmin, progress, device,"
-          " coalesce(error_code, '00000'), error, error_hint, checkpoint < 0"
+          " coalesce(error_code, '00000'), error, error_hint, checkpoint < 0, " +
+          std::string(kHoldsRows) +
           " FROM @.ged_job_queue WHERE id = $1 AND pg_has_role($2::oid, submitter::oid, 'USAGE')" +
           (locks ? " FOR UPDATE" : ""),
       {job, int64_t{GetUserId()}});
@@ -41,7 +46,8 @@ std::optional<JobSighting> read_own_job(int64_t job, bool locks) {
                      std::stod(row[4]),
                      row[5],
                      {MAKE_SQLSTATE(code[0], code[1], code[2], code[3], code[4]), row[7], row[8]},
-                     row[9] == "t"};
+                     row[9] == "t",
+                     row[10] == "t"};
 }
 
 std::optional<JobSighting> find_job(int64_t job, bool locks) {
@@ -91,6 +97,11 @@ void release_call_snapshot() {
   InvalidateCatalogSnapshot();
 }
 
+void refuse_superseded(int64_t job, const char* action) {
+  ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+          errmsg("job " INT64_FORMAT " cannot %s, since a later job has written to its target", job, action));
+}
+
 class JobWaiter {
  public:
   // Server side.
@@ -103,9 +114,13 @@ class JobWaiter {
     if (seen.state == "queued") nudge_queue();
     const int64_t waited = TimestampDifferenceMilliseconds(begun_, GetCurrentTimestamp());
     if (waited >= next_notice_) {
+      const int64_t hard_pairs = guarded([&] { return count_notes(job, JobNote::hard_pair); });
       ereport(NOTICE, seen.device.empty() ? errmsg("job " INT64_FORMAT " is %s", job, seen.state.c_str())
-                                          : errmsg("job " INT64_FORMAT " is %s on %s: %.0f%% done", job,
-                                                   seen.state.c_str(), seen.device.c_str(), 100 * seen.progress));
+                      : hard_pairs > 0
+                          ? errmsg("job " INT64_FORMAT " is %s: %.0f%% tried, hard pairs left: " INT64_FORMAT, job,
+                                   seen.state.c_str(), 100 * seen.progress, hard_pairs)
+                          : errmsg("job " INT64_FORMAT " is %s on %s: %.0f%% done", job, seen.state.c_str(),
+                                   seen.device.c_str(), 100 * seen.progress));
       next_notice_ = waited + std::min<int64_t>(waited, 30'000);
     }
     release_call_snapshot();
@@ -144,6 +159,14 @@ SQL_FUNCTION(ged_cancel) {
   const int64_t job = PG_GETARG_INT64(0);
   PG_RETURN_BOOL(guarded([&] {
     const JobSighting seen = require_job(job, true);
+    if (PG_NARGS() > 1 && PG_GETARG_BOOL(1) && seen.holds_rows && seen.state != "done") {
+      if (seen.is_superseded) call_server([&] { refuse_superseded(job, "write its rows"); });
+      // Only a worker can write as the submitter.
+      add_note(job, JobNote::ends_early, "1");
+      requeue(job);
+      interrupt_worker(seen);
+      return true;
+    }
     if (!seen.is_active() && seen.state != "interrupted") return false;
     run_as_owner("UPDATE @.ged_job_queue SET state = 'cancelled', finished_at = clock_timestamp() WHERE id = $1",
                  {job});
@@ -157,12 +180,7 @@ SQL_FUNCTION(ged_resume) {
   PG_RETURN_BOOL(guarded([&] {
     const JobSighting seen = require_job(job, true);
     const bool has_stopped = !seen.is_active() && seen.state != "done";
-    if (has_stopped && seen.is_superseded) {
-      call_server([&] {
-        ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-                errmsg("job " INT64_FORMAT " cannot be resumed, since a later job has written to its target", job));
-      });
-    }
+    if (has_stopped && seen.is_superseded) call_server([&] { refuse_superseded(job, "be resumed"); });
     if (has_stopped) requeue(job);
     if (seen.state == "queued") call_server(start_worker_at_commit);
     return has_stopped;

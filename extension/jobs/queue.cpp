@@ -38,6 +38,24 @@ std::optional<std::string> read_note(int64_t job, JobNote note, int64_t number) 
   return rows.empty() ? std::nullopt : std::optional(std::move(rows[0][0]));
 }
 
+std::optional<std::pair<std::string, std::string>> read_next_note(int64_t job, JobNote note, int64_t first) {
+  std::vector<OwnRow> rows = run_as_owner(
+      "SELECT chunk, frozen_rows FROM @.ged_job_input WHERE job = $1 AND input = $2 AND chunk >= $3 ORDER BY chunk "
+      "LIMIT 1",
+      {job, static_cast<int64_t>(note), first});
+  return rows.empty() ? std::nullopt : std::optional(std::pair(rows[0][0], std::move(rows[0][1])));
+}
+
+void drop_note(int64_t job, JobNote note, int64_t number) {
+  run_as_owner("DELETE FROM @.ged_job_input WHERE job = $1 AND input = $2 AND chunk = $3",
+               {job, static_cast<int64_t>(note), number});
+}
+
+int64_t count_notes(int64_t job, JobNote note) {
+  return std::stoll(run_as_owner("SELECT count(*) FROM @.ged_job_input WHERE job = $1 AND input = $2",
+                                 {job, static_cast<int64_t>(note)})[0][0]);
+}
+
 bool has_job_queue() {
   return call_server([] { return get_relname_relid("ged_job_queue", extension_schema()) != InvalidOid; });
 }
@@ -70,7 +88,8 @@ std::optional<Checkpoint> checkpoint_of(Claim claim) {
   const std::vector<OwnRow> rows =
       run_as_owner(std::string("SELECT checkpoint, progress FROM @.ged_job_queue") + kStillClaimed + "FOR UPDATE",
                    {claim.job, claim.token});
-  return rows.empty() ? std::nullopt : std::optional(Checkpoint{std::stoll(rows[0][0]), std::stod(rows[0][1])});
+  if (rows.empty()) return std::nullopt;
+  return Checkpoint{std::stoll(rows[0][0]), std::stod(rows[0][1]), count_notes(claim.job, JobNote::hard_pair)};
 }
 
 bool record_status(Claim claim, std::string_view status, int64_t rows, double writing_seconds) {
@@ -90,6 +109,14 @@ bool record_end(Claim claim) {
     return false;
   drop_frozen_rows(claim.job);
   return true;
+}
+
+void record_early_end(Claim claim, const Checkpoint& reached) {
+  update_claimed(
+      "checkpoint = -1, error_code = '55000', error_hint = NULL, error = format('ged_cancel ended it after %s%% of "
+      "its"
+      " input; hard pairs left out: %s', floor(100 * $3), $4)",
+      {claim.job, claim.token, reached.progress, reached.hard_pairs});
 }
 
 void record_cpu_reason(Claim claim, std::string_view reason) {

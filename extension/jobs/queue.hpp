@@ -16,6 +16,7 @@ struct ClaimedJob {
 struct Checkpoint {
   int64_t position;
   double progress;
+  int64_t hard_pairs;  // that are before it, and still to be settled
 };
 
 struct JobError {
@@ -25,10 +26,21 @@ struct JobError {
 };
 
 // What ged_job_input holds for a job besides the engine's inputs, by its number in the column `input`.
-enum class JobNote { target_description = -1, insertion = -2, session_setting = -3, held_rows = 4 };
+enum class JobNote {
+  target_description = -1,
+  insertion = -2,
+  session_setting = -3,
+  ends_early = -4,
+  held_rows = 4,
+  hard_pair = 5
+};
 void add_note(int64_t job, JobNote note, std::string_view bytes);
 // They are numbered from 0.
 std::optional<std::string> read_note(int64_t job, JobNote note, int64_t number = 0);
+// The first whose number is at least that: its number as text, and its bytes.
+std::optional<std::pair<std::string, std::string>> read_next_note(int64_t job, JobNote note, int64_t first);
+void drop_note(int64_t job, JobNote note, int64_t number);
+int64_t count_notes(int64_t job, JobNote note);
 
 // A job that was queued before the server started waits to be resumed.
 inline constexpr std::string_view kIsRunnable = "(state = 'queued' AND queued_at >= pg_postmaster_start_time())";
@@ -43,6 +55,8 @@ std::optional<Checkpoint> checkpoint_of(Claim claim);
 // `status` is the engine's JSON.
 bool record_status(Claim claim, std::string_view status, int64_t rows, double writing_seconds);
 bool record_end(Claim claim);
+// Before record_end(), for a job that leaves some of its work undone.
+void record_early_end(Claim claim, const Checkpoint& reached);
 
 void record_cpu_reason(Claim claim, std::string_view reason);
 void record_failure(Claim claim, const JobError& error);

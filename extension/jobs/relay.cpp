@@ -28,42 +28,61 @@ struct ClaimLost {};
 
 class Relay {
  public:
-  Relay(const ClaimedJob& job, ChildProcess& engine) : job_(job), engine_(engine) {}
+  explicit Relay(const ClaimedJob& job)
+      : job_(job), settings_(ged::job::read_settings(job.settings)), columns_(target_columns_of(settings_)) {}
 
-  void run(Checkpoint checkpoint, bool is_last_start) {
-    ged::job::Settings settings = ged::job::read_settings(job_.settings);
-    has_two_ids_ = settings.target_has_two_ids();
-    if_exists_ = settings.if_exists;
-    if (max_job_threads > 0) settings.threads = std::min(settings.threads, max_job_threads);
-    const json start{{"protocol", ged::job::kProtocolVersion},
-                     {"settings", write_settings(settings)},
-                     {"checkpoint", checkpoint.position},
-                     {"progress", checkpoint.progress},
-                     {"is_last_start", is_last_start}};
-    engine_.send(MessageType::start, start.dump());
-    while (answer(engine_.receive())) continue;
+  void run(ChildProcess& engine, Checkpoint checkpoint, bool is_last_start) {
+    if (max_job_threads > 0) settings_.threads = std::min(settings_.threads, max_job_threads);
+    const json start{{"protocol", ged::job::kProtocolVersion}, {"settings", write_settings(settings_)},
+                     {"checkpoint", checkpoint.position},      {"progress", checkpoint.progress},
+                     {"hard_pairs", checkpoint.hard_pairs},    {"is_last_start", is_last_start}};
+    engine.send(MessageType::start, start.dump());
+    while (answer(engine, engine.receive())) continue;
+  }
+
+  // With the rows that the job has held back so far.
+  void end_early(Checkpoint checkpoint) {
+    await_turn();
+    in_transaction([&] {
+      finish({});
+      call_server(check_deferred_constraints);
+      record_early_end(job_.claim, checkpoint);
+      if (!record_end(job_.claim)) throw ClaimLost{};
+      return true;
+    });
   }
 
  private:
   // False after the last message.
-  bool answer(const Message& message) {
+  bool answer(ChildProcess& engine, Message message) {
     if (message.type == MessageType::read) {
-      serve_chunks(json::parse(message.text));
+      engine.send(MessageType::chunk, "", read_chunks(json::parse(message.text)));
+    } else if (message.type == MessageType::read_hard_pair) {
+      const auto found = in_transaction(
+          [&] { return read_next_note(job_.claim.job, JobNote::hard_pair, std::stoll(message.text)); });
+      found ? engine.send(MessageType::hard_pair, found->first, found->second)
+            : engine.send(MessageType::hard_pair, "");
+    } else if (message.type == MessageType::hard_pair) {
+      hard_pairs_.push_back(std::move(message.payload));
     } else if (message.type == MessageType::error) {
       const json error = json::parse(message.text);
       const auto text = error.at("message").get<std::string>();
       if (!error.contains("kind")) throw std::runtime_error(text);
       throw ged::Error(error.at("kind").get<ged::ErrorKind>(), text, error.at("hint"));
     } else {
-      while (message.type == MessageType::done && if_exists_ == IfExists::append &&
-             in_transaction([&] { return is_earlier_job_replacing(job_); }))
-        call_server([] { sleep_on_latch(kTurnMilliseconds); });
+      if (message.type == MessageType::done) await_turn();
       in_transaction([&] { return commit(message); });
     }
     return message.type != MessageType::done;
   }
 
-  void serve_chunks(const json& request) {
+  void await_turn() {
+    while (settings_.if_exists == IfExists::append &&
+           in_transaction([&] { return is_earlier_job_replacing(job_); }))
+      call_server([] { sleep_on_latch(kTurnMilliseconds); });
+  }
+
+  std::string read_chunks(const json& request) {
     const auto first = request.at("chunk").get<int64_t>();
     const std::vector<OwnRow> rows = in_transaction([&] {
       return run_as_owner(
@@ -76,10 +95,11 @@ class Relay {
       throw ged::Error(ged::ErrorKind::corrupted, "the job's frozen rows are missing");
     std::string chunks;
     for (const OwnRow& row : rows) ged::job::append_field(chunks, row[1]);
-    engine_.send(MessageType::chunk, "", chunks);
+    return chunks;
   }
 
-  // Rows and their checkpoint commit together or not at all. So only the last commit need wait for the disk.
+  // Rows, hard pairs and their checkpoint commit together or not at all. So only the last commit need wait for the
+  // disk.
   bool commit(const Message& message) {
     const bool is_last = message.type == MessageType::done;
     const TimestampTz begun = GetCurrentTimestamp();
@@ -87,10 +107,15 @@ class Relay {
     const int64_t added = is_last ? 0 : write(message.payload);
     if (is_last || added > 0) call_server(check_deferred_constraints);
     const double seconds = static_cast<double>(GetCurrentTimestamp() - begun) / USECS_PER_SEC;
-    const std::string cpu_reason = json::parse(message.text).at("cpu_reason");
+    const json status = json::parse(message.text);
+    const std::string cpu_reason = status.at("cpu_reason");
     if (std::exchange(cpu_reason_, cpu_reason) != cpu_reason) record_cpu_reason(job_.claim, cpu_reason);
     if (!record_status(job_.claim, message.text, added, seconds) || (is_last && !record_end(job_.claim)))
       throw ClaimLost{};
+    // Now that the job's row is locked, so that none is added to a job that was dropped.
+    for (const std::string& pair : std::exchange(hard_pairs_, {}))
+      add_note(job_.claim.job, JobNote::hard_pair, pair);
+    for (const int64_t number : status.at("settled")) drop_note(job_.claim.job, JobNote::hard_pair, number);
     return true;
   }
 
@@ -99,8 +124,8 @@ class Relay {
       set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_LOCAL, true, 0, false);
     });
     if (rows.empty()) return 0;
-    if (if_exists_ == IfExists::error)
-      return call_server([&] { return copy_to_target(job_.target, rows, has_two_ids_); });
+    if (settings_.if_exists == IfExists::error)
+      return call_server([&] { return copy_to_target(job_.target, rows, columns_); });
     // A target that may have been there before changes at once or not at all.
     add_note(job_.claim.job, JobNote::held_rows, rows);
     return std::ranges::count(rows, '\n');
@@ -108,36 +133,38 @@ class Relay {
 
   void finish(std::string_view model) {
     if (!model.empty()) call_server([&] { store_model(job_.model_name, job_.submitter, model); });
-    if (if_exists_ == IfExists::error) return;
-    call_server([&] { prepare_target(job_.target, if_exists_); });
+    if (settings_.if_exists == IfExists::error) return;
+    call_server([&] { prepare_target(job_.target, settings_.if_exists); });
     // A job from before 0.4.0 has none.
     const std::optional<std::string> insertion = read_note(job_.claim.job, JobNote::insertion);
     for (int64_t i = 0; const auto rows = read_note(job_.claim.job, JobNote::held_rows, i); ++i) {
       call_server([&] {
         insertion ? insert_into_target(job_.target, insertion->c_str(), *rows)
-                  : static_cast<void>(copy_to_target(job_.target, *rows, has_two_ids_));
+                  : static_cast<void>(copy_to_target(job_.target, *rows, columns_));
       });
     }
-    supersede_earlier_jobs(job_, if_exists_ == IfExists::replace);
+    supersede_earlier_jobs(job_, settings_.if_exists == IfExists::replace);
   }
 
   const ClaimedJob& job_;
-  ChildProcess& engine_;
-  bool has_two_ids_ = false;
-  IfExists if_exists_{};
+  ged::job::Settings settings_;
+  std::vector<ged::job::TargetColumn> columns_;
+  std::vector<std::string> hard_pairs_;    // for the next commit
   std::optional<std::string> cpu_reason_;  // as last recorded by this run
 };
 
 }  // namespace
 
 void relay_job(const ClaimedJob& job, Checkpoint checkpoint, bool is_last_start) {
-  ChildProcess engine("pg_ged_engine");
+  std::optional<ChildProcess> engine;
   try {
-    Relay(job, engine).run(checkpoint, is_last_start);
+    if (in_transaction([&] { return read_note(job.claim.job, JobNote::ends_early); }))
+      return Relay(job).end_early(checkpoint);
+    Relay(job).run(engine.emplace("pg_ged_engine"), checkpoint, is_last_start);
   } catch (const ClaimLost&) {
     call_server(AbortOutOfAnyTransaction);
   } catch (const ged::job::ChannelClosed&) {
-    const std::string cause = engine.cause_of_death();
+    const std::string cause = engine.value().cause_of_death();
     call_server([&] { ereport(ERROR, errcode(kEngineDied), errmsg("pg_ged_engine %s", cause.c_str())); });
   }
 }

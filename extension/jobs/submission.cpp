@@ -120,8 +120,6 @@ void Submission::check_target(const JobArguments& arguments) {
 }
 
 void Submission::set_target(std::string_view name, const std::vector<std::string>& id_types) {
-  const std::vector<std::string> ids =
-      id_types.size() == 1 ? std::vector<std::string>{"id"} : std::vector<std::string>{"left_id", "right_id"};
   std::string columns;
   std::string names;
   std::string values;
@@ -132,8 +130,8 @@ void Submission::set_target(std::string_view name, const std::vector<std::string
     names += comma + column;
     values += comma + ("pg_catalog.unnest($" + std::to_string(number)) + ")::" + type;
   };
-  for (size_t i = 0; i < ids.size(); ++i) add_column(ids[i], id_types[i]);
-  add_column("distance", "double precision");
+  for (const auto& [column, type] : target_columns_of(settings_))
+    add_column(column, type != nullptr ? type : id_types.at(number));
   const std::string insertion = "(" + names + ") SELECT " + values;
 
   Oid target = call_server([&] { return find_target(name, settings_.if_exists); });

@@ -6,8 +6,7 @@ namespace pg_ged {
 namespace {
 
 using ged::job::IfExists;
-
-constexpr size_t kMostTargetColumns = 3;
+using ged::job::kMostTargetColumns;
 
 // COPY's callback takes no argument of ours.
 std::string_view unread_rows;
@@ -30,10 +29,10 @@ void refuse_row_security(Oid target) {
           errmsg("under row security, a job can only append to \"%s\"", get_rel_name(target)));
 }
 
-List* target_columns(bool has_two_ids) {
-  const auto name = [](const char* column) { return makeString(pstrdup(column)); };
-  List* ids = has_two_ids ? lappend(lappend(NIL, name("left_id")), name("right_id")) : lappend(NIL, name("id"));
-  return lappend(ids, name("distance"));
+List* names_of_columns(std::span<const ged::job::TargetColumn> columns) {
+  List* names = NIL;
+  for (const ged::job::TargetColumn& column : columns) names = lappend(names, makeString(pstrdup(column.name)));
+  return names;
 }
 
 RangeVar* parse_table_name(std::string_view name) {
@@ -90,7 +89,8 @@ void split_into_arrays(std::string_view rows, std::span<Datum, kMostTargetColumn
 
 void run_insertion(const char* command, Oid target, const char* insertion, std::string_view rows) {
   run_contained([&] {
-    Oid types[kMostTargetColumns] = {TEXTARRAYOID, TEXTARRAYOID, TEXTARRAYOID};
+    Oid types[kMostTargetColumns];
+    std::ranges::fill(types, TEXTARRAYOID);
     Datum arrays[kMostTargetColumns];
     split_into_arrays(rows, arrays);
     SPI_execute_with_args(psprintf("%s INTO %s %s", command, qualified_name_of(target), insertion),
@@ -135,7 +135,7 @@ void check_target_takes(Oid target, const char* insertion, IfExists if_exists) {
   run_as_user(psprintf("EXPLAIN DELETE FROM %s", qualified_name_of(target)));
 }
 
-int64_t copy_to_target(Oid target, std::string_view rows, bool has_two_ids) {
+int64_t copy_to_target(Oid target, std::string_view rows, std::span<const ged::job::TargetColumn> columns) {
   lock_target(target, RowExclusiveLock);
   // These are the checks of the command, and not of CopyFrom().
   if (pg_class_aclcheck(target, GetUserId(), ACL_INSERT) != ACLCHECK_OK)
@@ -148,9 +148,8 @@ int64_t copy_to_target(Oid target, std::string_view rows, bool has_two_ids) {
     addRangeTableEntryForRelation(parse, table, RowExclusiveLock, nullptr, false, false);
     auto* encoding = reinterpret_cast<Node*>(makeString(pstrdup(GetDatabaseEncodingName())));
     unread_rows = rows;
-    CopyFromState copy =
-        BeginCopyFrom(parse, table, nullptr, nullptr, false, read_rows, target_columns(has_two_ids),
-                      lappend(NIL, makeDefElem(pstrdup("encoding"), encoding, -1)));
+    CopyFromState copy = BeginCopyFrom(parse, table, nullptr, nullptr, false, read_rows, names_of_columns(columns),
+                                       lappend(NIL, makeDefElem(pstrdup("encoding"), encoding, -1)));
     added = static_cast<int64_t>(CopyFrom(copy));
     EndCopyFrom(copy);
     table_close(table, NoLock);

@@ -17,7 +17,7 @@ void check_target_takes(Oid target, const char* insertion, ged::job::IfExists if
 
 // For the worker. Rows are in COPY's text format. This is the quick way, for a table that the job made. It returns
 // how many rows there are.
-int64_t copy_to_target(Oid target, std::string_view rows, bool has_two_ids);
+int64_t copy_to_target(Oid target, std::string_view rows, std::span<const ged::job::TargetColumn> columns);
 
 // For any other target, in this order. If it is replaced, readers see the old rows until the transaction commits,
 // and other writers wait.

@@ -8,7 +8,7 @@
 namespace pg_ged {
 namespace {
 
-// In a row, without a new checkpoint.
+// In a row, without progress.
 constexpr int kMostEngineStarts = 3;
 
 // Runs the body; after a failure, aborts and says what it was.
@@ -25,7 +25,7 @@ std::optional<JobError> failure_of(Body body) {
 }
 
 void run_job(const ClaimedJob& job) {
-  int64_t last_checkpoint = -1;
+  int64_t last_done = -1;
   for (int starts = 1;; ++starts) {
     const std::optional<JobError> error = failure_of([&] {
       const std::optional<Checkpoint> checkpoint = in_transaction([&] {
@@ -34,7 +34,8 @@ void run_job(const ClaimedJob& job) {
         return found;
       });
       if (!checkpoint) return;
-      if (std::exchange(last_checkpoint, checkpoint->position) != checkpoint->position) starts = 1;
+      const int64_t done = checkpoint->position - checkpoint->hard_pairs;
+      if (std::exchange(last_done, done) != done) starts = 1;
       relay_job(job, *checkpoint, starts == kMostEngineStarts);
     });
     if (!error) return;
