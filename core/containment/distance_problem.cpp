@@ -6,23 +6,20 @@ namespace ged {
 namespace {
 
 // Costs apply to both graphs alike, but a wildcard is one only in the pattern. So labels are replaced: by their
-// numbers in the pattern, and those that it lacks by one more number. In the other graph, that includes wildcards.
-std::vector<std::string> numbered(const Dictionary& names, const Dictionary& in_pattern, int lacking) {
+// numbers in the pattern, and those that it lacks by one more number.
+std::vector<std::string> numbered(const Dictionary& names, const Dictionary& in_pattern) {
   std::vector<std::string> numbers(names.size());
   for (int label = 0; label < names.size(); ++label) {
     poll();
     const int own = in_pattern.find(names[label]);
-    numbers[label] = std::to_string(own == kNone || own == lacking ? in_pattern.size() : own);
+    numbers[label] = std::to_string(own == kNone ? in_pattern.size() : own);
   }
   return numbers;
 }
 
 Graph relabelled(const Graph& graph, const Pattern& pattern) {
-  const bool is_pattern = &graph == &pattern.graph();
-  const auto nodes =
-      numbered(graph.node_names, pattern.graph().node_names, is_pattern ? kNone : pattern.any_node());
-  const auto edges =
-      numbered(graph.edge_names, pattern.graph().edge_names, is_pattern ? kNone : pattern.any_edge());
+  const auto nodes = numbered(graph.node_names, pattern.graph().node_names);
+  const auto edges = numbered(graph.edge_names, pattern.graph().edge_names);
   GraphBuilder builder(graph.directed);
   for (const int label : graph.labels) builder.add_node(nodes[label]);
   for (const Edge& edge : graph.edges) builder.add_edge(edge.source(), edge.target(), edges[edge.label]);

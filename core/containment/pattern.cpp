@@ -9,6 +9,37 @@
 #include "core/interrupt.hpp"
 
 namespace ged {
+namespace {
+
+// Replaces the wildcard, and takes one backslash off a label that is backslashes and then the wildcard. Returns
+// each label's new number.
+std::vector<int> read_wildcards(Dictionary& names, std::string_view written, std::string_view loaded) {
+  const Dictionary given = names;
+  std::vector<std::pair<std::string_view, int>> meant;
+  for (int label = 0; label < given.size(); ++label) {
+    const std::string_view name = given[label];
+    const bool is_special = name.substr(std::min(name.find_first_not_of('\\'), name.size())) == written;
+    meant.emplace_back(name == written ? loaded : name.substr(static_cast<size_t>(is_special)), label);
+  }
+  std::ranges::sort(meant);
+  std::vector<int> numbers(meant.size());
+  names.clear();
+  for (const auto& [name, label] : meant) {
+    numbers[label] = names.size();
+    names.append(name);
+  }
+  return numbers;
+}
+
+void read_wildcards(Graph& pattern) {
+  const std::vector<int> of_nodes = read_wildcards(pattern.node_names, "*", kAnyNode);
+  const std::vector<int> of_edges = read_wildcards(pattern.edge_names, "any", kAnyEdge);
+  for (int& label : pattern.labels) label = of_nodes[label];
+  for (Edge& edge : pattern.edges) edge.label = of_edges[edge.label];
+  pattern.link();
+}
+
+}  // namespace
 
 void LabelFinder::build(const Dictionary& names) {
   buckets_.fill({});
@@ -21,6 +52,7 @@ void LabelFinder::build(const Dictionary& names) {
 
 void Pattern::load(std::string_view encoded) {
   decode(encoded, graph_);
+  read_wildcards(graph_);
   node_finder_.build(graph_.node_names);
   edge_finder_.build(graph_.edge_names);
   any_node_ = graph_.node_names.find(kAnyNode);

@@ -7,9 +7,10 @@
 
 namespace ged {
 
-// In a pattern, these labels match every label.
-inline constexpr std::string_view kAnyNode = "*";
-inline constexpr std::string_view kAnyEdge = "any";
+// In a loaded pattern, these labels match every label. They are written "*" and "any", but here are a byte that is
+// in no UTF-8 text, so that those two can be asked for as well.
+inline constexpr std::string_view kAnyNode = "\xf8";
+inline constexpr std::string_view kAnyEdge = kAnyNode;
 
 // Finds names in a dictionary: those of one or two bytes, as most are, in a single step.
 class LabelFinder {

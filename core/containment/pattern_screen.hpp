@@ -11,6 +11,7 @@ namespace ged {
 // least that of any subgraph, so the edits must make up for what the graph is short of.
 class PatternScreen {
  public:
+  // Takes Pattern::graph().
   void aim(const Graph& pattern, int max_edits);
 
   bool passes(const GraphClass& graphs) const {

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "core/containment/matcher.hpp"
+#include "core/containment/pattern.hpp"
 #include "core/containment/pattern_screen.hpp"
 #include "core/graph/builder.hpp"
 #include "core/graph/codec.hpp"
@@ -102,7 +103,9 @@ int fewest_edits(const Drawing& graph, const Drawing& pattern) {
 
 bool passes_screen(const Drawing& graph, const Drawing& pattern, int max_edits) {
   PatternScreen screen;
-  screen.aim(pattern.build(), max_edits);
+  Pattern loaded;
+  loaded.load(encode(pattern.build()));
+  screen.aim(loaded.graph(), max_edits);
   const Graph built = graph.build();
   return screen.passes({Composition::of(built), Composition::of(built)}) &&
          screen.passes(Signature::of(built), Sketch::of(built));
