@@ -136,7 +136,8 @@ def test_held_rows_are_written_on_request(db, if_exists, old_rows):
 @pytest.mark.parametrize("options, if_exists", [
     ("", "error"), (", effort => 0", "append"), (", method => 'branch', costs => '{\"node_sub\": 0.3}'", "replace")])
 def test_bounds(db, options, if_exists):
-    db.rows("""CREATE TEMP TABLE pairs AS SELECT a.id * 100 + b.id AS id, a.g AS a, b.g AS b FROM mixed a, mixed b WHERE a.id <> -2
+    db.rows("""CREATE TEMP TABLE pairs AS SELECT a.id * 100 + b.id AS id, a.g AS a, b.g AS b
+               FROM mixed a, mixed b WHERE a.id <> -2
                UNION ALL VALUES (5000, NULL, 'C'::graph), (5001, '{"nodes": []}'::graph, 'C')""")
     finish(db, f"ged_score('TABLE pairs', 't', measure => 'bounds', if_exists => '{if_exists}'{options})")
     rows = db.rows("SELECT id, lower, upper, exact, mapping::text FROM t ORDER BY id")

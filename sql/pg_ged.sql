@@ -404,6 +404,15 @@ CREATE FUNCTION graph_from_arrays(node_labels text[], sources bigint[], targets 
 COMMENT ON FUNCTION graph_from_arrays(text[], bigint[], bigint[], text[], bigint[], boolean, boolean, boolean) IS
   'a graph from the columns of a node table and an edge table';
 
+CREATE FUNCTION graph_from_columns(node_ids anycompatiblearray, sources anycompatiblearray, targets anycompatiblearray,
+    node_labels text[] DEFAULT NULL, edge_labels text[] DEFAULT NULL, node_properties jsonb[] DEFAULT NULL,
+    edge_properties jsonb[] DEFAULT NULL, directed boolean DEFAULT false, multigraph boolean DEFAULT false,
+    drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_columns(anycompatiblearray, anycompatiblearray, anycompatiblearray, text[], text[], jsonb[],
+    jsonb[], boolean, boolean, boolean, boolean) IS 'a graph from tables of nodes and edges, with keys and properties';
+
 CREATE FUNCTION graphs_from_sdf(content text, hydrogens boolean DEFAULT false, charges boolean DEFAULT false,
     largest_fragment boolean DEFAULT false, strict boolean DEFAULT true, parent boolean DEFAULT false)
   RETURNS TABLE (line integer, name text, properties jsonb, graph graph, error text)

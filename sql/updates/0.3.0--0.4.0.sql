@@ -84,3 +84,14 @@ FROM ged_job_queue AS job,
                           ELSE job.state END) AS shown (state),
      LATERAL (SELECT pg_catalog.count(*) FROM ged_job_input AS note WHERE note.job = job.id AND note.input = 5) AS hard (pairs)
 WHERE pg_has_role(submitter::oid, 'USAGE');
+
+-- Graphs from tables
+
+CREATE FUNCTION graph_from_columns(node_ids anycompatiblearray, sources anycompatiblearray, targets anycompatiblearray,
+    node_labels text[] DEFAULT NULL, edge_labels text[] DEFAULT NULL, node_properties jsonb[] DEFAULT NULL,
+    edge_properties jsonb[] DEFAULT NULL, directed boolean DEFAULT false, multigraph boolean DEFAULT false,
+    drop_loops boolean DEFAULT false, merge_parallel boolean DEFAULT false)
+  RETURNS graph
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION graph_from_columns(anycompatiblearray, anycompatiblearray, anycompatiblearray, text[], text[], jsonb[],
+    jsonb[], boolean, boolean, boolean, boolean) IS 'a graph from tables of nodes and edges, with keys and properties';
