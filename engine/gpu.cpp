@@ -15,7 +15,7 @@ namespace {
 constexpr int kMostBatchedNodes = 256;
 
 constexpr std::string_view kOutsideLimits =
-    "some pairs are too small, too large or too dense for the GPU, or have directions or loops";
+    "some pairs are too small, too large or too dense for the GPU, or have directions, loops or parallel edges";
 constexpr std::string_view kCostsTooFarApart = "the costs are too far apart for the GPU's search";
 
 // As the kernels take them: for each node of the first graph, equally many nodes of the second.

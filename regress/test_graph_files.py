@@ -34,10 +34,9 @@ def test_what_networkx_writes(db, form, directed):
 
 
 @pytest.mark.parametrize("form", WRITERS)
-def test_parallel_edges_need_their_option(db, form):
+def test_parallel_edges_are_kept(db, form):
     text = "\n".join(WRITERS[form](nx.MultiGraph([(0, 1), (0, 1)])))
-    with pytest.raises(psycopg.DataError, match="merge_parallel"):
-        db.value(f"SELECT graph_from_{form}(%s)", text)
+    assert db.value(f"SELECT graph_edge_count(graph_from_{form}(%s))", text) == 2
     assert db.value(f"SELECT graph_edge_count(graph_from_{form}(%s, merge_parallel => true))", text) == 1
 
 

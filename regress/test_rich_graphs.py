@@ -1,4 +1,4 @@
-"""Graphs with direction, loops, names and attributes, through the server."""
+"""Graphs with direction, loops, parallel edges, names and attributes, through the server."""
 
 import json
 import random
@@ -18,9 +18,12 @@ COSTS = [
 ]
 
 
-def random_graph(rng, most_nodes=7):
-    graph = networkx.DiGraph() if rng.random() < 0.7 else networkx.Graph()
-    names = rng.sample(["a", "b c", "é<&>", "0", 0, 7, 2**64, (1, "t"), 2.5], rng.randint(1, most_nodes))
+SIMPLE = [networkx.DiGraph, networkx.DiGraph, networkx.Graph]
+
+
+def random_graph(rng, kinds=(*SIMPLE, networkx.MultiDiGraph, networkx.MultiGraph)):
+    graph = rng.choice(kinds)()
+    names = rng.sample(["a", "b c", "é<&>", "0", 0, 7, 2**64, (1, "t"), 2.5], rng.randint(1, 7))
     for name in names:
         graph.add_node(name, label=rng.choice("AB"), **rng.choice([{}, {"x": rng.random()}, {"x": 1, "kind": "R", "on": True}]))
     for _ in range(rng.randint(0, 2 * len(names))):
@@ -44,17 +47,33 @@ def rich(cluster):
 def test_networkx_round_trip(db):
     rng = random.Random(2)
     for number in range(40):
-        graph = random_graph(rng)
+        graph = random_graph(rng, SIMPLE)
         graph.graph.update({"title": "t"} if number % 2 else {})
         for reading in ("%s::graph", "%s::jsonb::graph::text::graph", "graph_from_json(%s)"):
             back = networkx.node_link_graph(db.value(f"SELECT graph_to_json({reading})", node_link(graph)))
             assert type(back) is type(graph) and list(back) == list(graph) and networkx.utils.graphs_equal(back, graph)
 
 
+def test_parallel_edges_come_back_whatever_their_order(db):
+    def edges_of(graph):
+        return sorted((sorted(map(repr, ends)), sorted(data.items())) for *ends, data in graph.edges(data=True))
+
+    rng = random.Random(4)
+    for _ in range(40):
+        graph = random_graph(rng, [networkx.MultiGraph])
+        assert edges_of(networkx.node_link_graph(db.value("SELECT graph_to_json(%s::graph::text::graph)", node_link(graph)))) \
+            == edges_of(graph)
+        shuffled = networkx.node_link_data(graph)
+        rng.shuffle(shuffled.get("links") or shuffled.get("edges", []))
+        for merges in (False, True):
+            assert db.value("SELECT graph_from_json(%s, merge_parallel => %s) = graph_from_json(%s, merge_parallel => %s)",
+                            node_link(graph), merges, json.dumps(shuffled), merges)
+
+
 def test_graphml_gives_what_json_gives(db):
     rng = random.Random(3)
     for _ in range(20):
-        graph = networkx.relabel_nodes(random_graph(rng), lambda name: f"n{name!r}")
+        graph = networkx.relabel_nodes(random_graph(rng, SIMPLE), lambda name: f"n{name!r}")
         assert db.value("SELECT graph_from_graphml(%s) = %s", "\n".join(networkx.generate_graphml(graph)), node_link(graph))
 
 

@@ -36,10 +36,11 @@ def test_graphs(db):
     assert db.copy_out("COPY stored TO STDOUT") == sample("graphs-1.tsv")
 
 
-def test_graphs_of_format_2(db):
+@pytest.mark.parametrize("version", [2, 3])
+def test_graphs_of_later_formats(db, version):
     db.rows("CREATE TEMP TABLE rich (g graph, hash uuid)")
-    copy_in(db, "rich", "graphs-2.copy", "BINARY")
-    assert db.copy_out("COPY rich (g) TO STDOUT") == sample("graphs-2.tsv")
+    copy_in(db, "rich", f"graphs-{version}.copy", "BINARY")
+    assert db.copy_out("COPY rich (g) TO STDOUT") == sample(f"graphs-{version}.tsv")
     assert db.value("SELECT bool_and(g::text::graph = g) FROM rich")
     # Users store hashes. Only the numbering of larger graphs is up to nauty.
     assert db.value("SELECT bool_and(graph_hash(g) = hash) FROM rich WHERE graph_node_count(g) <= 2")

@@ -248,7 +248,7 @@ std::optional<Graph> graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_
 
 Molecule molecule_of(const Graph& graph) {
   if (graph.node_count() == 0) refuse_graph("it has no nodes");
-  if (!graph.is_simple()) refuse_graph("it is directed or has a loop");
+  if (!graph.is_simple()) refuse_graph("it is directed, or has a loop or parallel edges");
   const Annotations annotations = Annotations::of(graph);
   auto molecule = std::make_unique<RDKit::RWMol>();
   add_atoms(*molecule, graph, annotations);

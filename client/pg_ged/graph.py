@@ -92,13 +92,13 @@ class Graph:
         return Graph(Chem.MolToCXSmiles(molecule, options, fields.CX_ENHANCEDSTEREO | fields.CX_RADICALS))
 
     def to_networkx(self, node_label: str = "label", edge_label: str = "label") -> Any:
-        """A Graph or DiGraph, with the labels in these two attributes. Nodes are the names, or else the numbers."""
+        """A graph of the class that fits, with the labels in these two attributes. Nodes are the names, or the numbers."""
         import networkx
 
         data = json.loads(self.text) if self.text.lstrip().startswith("{") else {"links": None}
         if "links" in data:
             raise ValueError("only a graph that the server has returned can be converted: SELECT %s::graph gives one")
-        graph = networkx.DiGraph() if data.get("directed") else networkx.Graph()
+        graph = getattr(networkx, "Multi" * bool(data.get("multigraph")) + "Di" * bool(data.get("directed")) + "Graph")()
         graph.graph.update(data.get("graph", {}))
         names = [hashable(name) for name in data.get("names", range(len(data["nodes"])))]
         for name, node in zip(names, data["nodes"]):

@@ -61,8 +61,13 @@ def test_choosing_labels(db):
     assert back.size("weight") == club.size("weight")
     with pytest.raises(ValueError, match="'element'"):
         Graph.from_networkx(club, "element")
-    with pytest.raises(psycopg.DataError, match="merge_parallel"):
-        db.execute("SELECT %s", [networkx.MultiGraph([(0, 1), (0, 1)])])
+
+
+def test_multigraphs_come_back_whole(db):
+    networkx = pytest.importorskip("networkx")
+    roads = networkx.MultiDiGraph([(0, 1), (0, 1), (1, 0), (1, 1), (1, 1)])
+    back = value(db, "SELECT %s", roads).to_networkx()
+    assert type(back) is networkx.MultiDiGraph and sorted(back.edges()) == sorted(roads.edges())
 
 
 @pytest.mark.parametrize("smiles", ["C[C@H](N)C(=O)[O-].[Na+]", "F/C=C\\c1cc[nH]c1", "[13CH3][CH2]", "C[C@H](O)F |&1:1|"])

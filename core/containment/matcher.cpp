@@ -90,6 +90,8 @@ class Matcher::Searches {
     const int deletions =
         std::max(0, pattern_.node_count() - nodes) + std::max(0, pattern_.graph().edge_count() - edges);
     if (deletions > max_edits_) return Verdict::refuted;
+    // It would let parallel edges of the pattern share one of the graph.
+    if (pattern_.graph().has_parallels) return Verdict::undecided;
     const int work_per_pair = max_edits_ <= kFewEdits ? kWorkForFewEdits : kWorkForManyEdits;
     const auto work = static_cast<int64_t>(patience_ * work_per_pair * (nodes + 1) * (pattern_.node_count() + 1));
     if (EditSearch<1>::takes(nodes, pattern_, max_edits_)) return with_width<1>(graph, work, use);
@@ -124,7 +126,7 @@ class Matcher::Searches {
 
   // A mapping, if one is asked for, has the fewest edits if they are many, and otherwise at most `edits`.
   bool settle(std::string_view graph, int edits, Mapping* mapping) {
-    if (edits <= kFewEdits && !is_like_a_molecule(decode_size(graph))) {
+    if (edits <= kFewEdits && !pattern_.graph().has_parallels && !is_like_a_molecule(decode_size(graph))) {
       if (const Verdict verdict = take_turns(graph, edits, mapping); verdict != Verdict::undecided)
         return verdict == Verdict::found;
     }

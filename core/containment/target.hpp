@@ -84,8 +84,8 @@ class Target {
   }
   // Only if the pattern's labels share classes.
   bool has_edge(int from, int to, std::string_view name) const {
-    const int place = graph_.find_edge(from, to);
-    return place != kNone && graph_.edge_names[graph_.edges[place].label] == name;
+    return std::ranges::any_of(graph_.bundle_at(graph_.find_edge(from, to)),
+                               [&](const Edge& edge) { return graph_.edge_names[edge.label] == name; });
   }
 
  private:

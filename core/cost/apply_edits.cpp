@@ -24,9 +24,9 @@ class EditedGraph {
     poll();
     const bool is_of_edge = edit.a_node2 != kNone || edit.b_node2 != kNone;
     std::vector<Element>& elements = is_of_edge ? edges_ : nodes_;
-    const Element image{1, is_of_edge ? b().find_edge(edit.b_node, edit.b_node2) : edit.b_node};
+    const Element image{1, is_of_edge ? edit.b_edge : edit.b_node};
     if (edit.a_node != kNone) {
-      elements[is_of_edge ? a().find_edge(edit.a_node, edit.a_node2) : edit.a_node] = image;
+      elements[is_of_edge ? edit.a_edge : edit.a_node] = image;
       return;
     }
     if (!is_of_edge) place_of_image_[edit.b_node] = count_of(nodes_);

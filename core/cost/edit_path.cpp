@@ -35,10 +35,12 @@ class PathWriter {
 
  private:
   void match_edges() {
-    for (const Edge& edge : a_.edges) {
+    for (int first = 0; first < a_.edge_count(); first = count_of(edge_images_)) {
       poll();
+      const Edge& edge = a_.edges[first];
       const int image = b_.find_edge(mapping_[edge.source()], mapping_[edge.target()]);
-      edge_images_.push_back(costs_.keeps_edge(count_of(edge_images_), image) ? image : kNone);
+      for (const int place : costs_.match_bundles(first, image))
+        edge_images_.push_back(place == kNone ? kNone : image + place);
     }
   }
 

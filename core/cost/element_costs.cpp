@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/cost/assignment.hpp"
 #include "core/error.hpp"
 
 namespace ged {
@@ -58,14 +59,28 @@ void PairOfElements::bind(const Folding& from, const Folding& to, const CostMode
   edges_can_match = from.directed == to.directed;
 }
 
-bool PairOfElements::keeps_edge(int edge, int image) const {
-  return edge != kNone && image != kNone && edges_can_match &&
-         edges.sub(edge, image) <= edges.del(edge) + edges.ins(image);
+Mapping PairOfElements::match_bundles(int edge, int image) const {
+  const int rows = edges.bundle_size(edge);
+  const int columns = edges.image_bundle_size(image);
+  if (rows == 1 && columns <= 1) return {columns == 1 && saving(edge, image) >= 0 ? 0 : kNone};
+  Assignment assignment;
+  // Among equally cheap ways, the one that keeps the most labels.
+  assignment.solve(rows, columns, [&](int row, int column) {
+    const Cost saved = saving(edge + row, image + column);
+    return saved < 0 ? -1 : saved * (rows + 1) + static_cast<int>(edges.have_one_label(edge + row, image + column));
+  });
+  return assignment.mapping();
 }
 
 Cost PairOfElements::edge_change(int edge, int image) const {
-  const Cost rebuilt = (edge == kNone ? 0 : edges.del(edge)) + (image == kNone ? 0 : edges.ins(image));
-  return edge == kNone || image == kNone || !edges_can_match ? rebuilt : std::min(rebuilt, edges.sub(edge, image));
+  const int rows = edges.bundle_size(edge);
+  const int columns = edges.image_bundle_size(image);
+  Cost cost = 0;
+  for (int row = 0; row < rows; ++row) cost += edges.del(edge + row);
+  for (int column = 0; column < columns; ++column) cost += edges.ins(image + column);
+  if (rows * columns <= 1) return rows * columns == 0 ? cost : cost - std::max<Cost>(0, saving(edge, image));
+  return cost -
+         Assignment().solve(rows, columns, [&](int row, int column) { return saving(edge + row, image + column); });
 }
 
 Cost FoldedCosts::change(Folding::Parts from, Folding::Parts to) const {

@@ -29,6 +29,8 @@ class ElementCosts {
   Cost ins(int image) const { return labels_.ins(to_->labels[image]) + to_types_.total_of(image); }
   // At most kDearestSubstitution.
   Cost sub(int element, int image) const;
+  int bundle_size(int element) const { return from_->bundle_size(element); }
+  int image_bundle_size(int image) const { return to_->bundle_size(image); }
   bool have_one_label(int element, int image) const {
     return labels_.counterpart(from_->labels[element]) == to_->labels[image];
   }
@@ -51,10 +53,16 @@ struct PairOfElements {
   bool edges_can_match = true;  // an arc never becomes an undirected edge
 
   void bind(const Folding& from, const Folding& to, const CostModel& costs, bool reversed);
-  // An edge that costs more to relabel than to delete and insert is not kept. Either may be kNone.
-  bool keeps_edge(int edge, int image) const;
-  // The cheaper of those two ways.
+  // These take bundles of parallel edges, by their first edges. Either may be kNone. An edge that costs more to
+  // relabel than to delete and insert is not kept.
   Cost edge_change(int edge, int image) const;
+  // The cheapest way: for each edge of the first, its place in the second, or kNone.
+  Mapping match_bundles(int edge, int image) const;
+
+ private:
+  Cost saving(int edge, int image) const {
+    return edges_can_match ? edges.del(edge) + edges.ins(image) - edges.sub(edge, image) : -1;
+  }
 };
 
 // The costs of the node labels of two folded graphs, or of their edge labels: the sums over their parts.

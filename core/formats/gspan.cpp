@@ -81,7 +81,7 @@ Graph parse_gspan_record(const Record& record, GspanOptions options) {
   NamedBuilder builder({.edge_label = options.edge_labels ? "label" : "",
                         .drop_loops = options.drop_loops,
                         .merge_parallel = options.merge_parallel},
-                       {.directed = options.directed, .without_edge_labels = "edge_labels => false"});
+                       {.directed = options.directed});
   Lines lines(record.structure, record.line);
   try {
     while (lines.next()) read_gspan_line(lines.line(), builder);

@@ -18,6 +18,7 @@ class JsonWriter {
     write_nodes();
     write_edges();
     if (graph_.directed) text_ += R"(, "directed": true)";
+    if (graph_.has_parallels) text_ += R"(, "multigraph": true)";
     const char* separator = R"(, "names": [)";
     for (const Value& name : annotations_.names)
       text_.append(std::exchange(separator, ", ")).append(json_of(name, ascii_only_));

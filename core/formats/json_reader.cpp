@@ -231,8 +231,7 @@ void JsonGraphReader::check_shape() const {
 Graph JsonGraphReader::build_text_form() {
   if (!links_.empty())
     refuse("an edge is an object, so every node and every edge must be one, and \"names\" left out");
-  if (declaration_.multigraph) refuse(R"("multigraph" belongs to the node-link form)");
-  GraphBuilder builder(declaration_.directed);
+  GraphBuilder builder(declaration_.directed, declaration_.parallels());
   for (Node& node : nodes_) {
     if (node.attributes.empty()) {
       builder.add_node(node.label);

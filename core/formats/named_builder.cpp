@@ -112,25 +112,8 @@ void NamedBuilder::add_edge(const Value& from, const Value& to, Description desc
              (remark_.empty() || options_.edge_label != "label")) {
     remark_on_label(edge(), description, false);
   }
-  const std::string label = description.label.value_or("");
-  const auto earlier = builder_.merge_edge(
-      source, target, label, kept_attributes(description, options_.edge_label, is_reserved_for_edges));
-  if (!earlier || options_.merge_parallel) return;
-  const std::string how_to_merge = "Pass merge_parallel => true to keep only the first of such edges";
-  if (earlier->label != label && !declaration_.multigraph) {
-    throw Error(ErrorKind::bad_text,
-                edge() + " is given two labels, " + quote(earlier->label) + " and " + quote(label),
-                how_to_merge + ", or " + declaration_.without_edge_labels + " for no labels.");
-  }
-  if (options_.undirected && !declaration_.multigraph) {
-    if (earlier->has_other_attributes && remark_.empty())
-      remark_ = edge() + " merges with an earlier one, whose attributes are kept";
-  } else if (declaration_.multigraph || earlier->has_other_attributes) {
-    throw Error(ErrorKind::bad_text,
-                edge() + (declaration_.multigraph ? " is parallel to another"
-                                                  : " is given twice, with different attributes"),
-                how_to_merge + ".");
-  }
+  builder_.add_edge(source, target, description.label.value_or(""),
+                    kept_attributes(description, options_.edge_label, is_reserved_for_edges));
 }
 
 void NamedBuilder::check_direction(bool is_directed) const {

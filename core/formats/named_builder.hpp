@@ -23,8 +23,9 @@ struct Declaration {
   bool has_typed_ids = false;
   // Whether a node with attributes, but without the default label, only gets a remark.
   bool has_optional_labels = false;
-  const char* without_edge_labels = "edge_label => ''";
   const char* hint_on_ids = "";
+
+  Parallels parallels() const { return multigraph ? Parallels::all : Parallels::distinct; }
 };
 
 // What a node or an edge carries besides its id or its ends.
@@ -47,7 +48,10 @@ struct RemarkedGraph {
 class NamedBuilder {
  public:
   explicit NamedBuilder(const ReadOptions& options, const Declaration& declaration = {})
-      : options_(options), declaration_(declaration), builder_(declaration.directed && !options.undirected) {}
+      : options_(options),
+        declaration_(declaration),
+        builder_(declaration.directed && !options.undirected,
+                 options.merge_parallel ? Parallels::merged : declaration.parallels()) {}
 
   void add_node(Value id, Description description);
   void add_edge(const Value& from, const Value& to, Description description);

@@ -171,7 +171,7 @@ class TuDataset {
     NamedBuilder builder({.undirected = options.undirected,
                           .drop_loops = options.drop_loops,
                           .merge_parallel = options.merge_parallel},
-                         {.directed = options.directed, .without_edge_labels = "leave edge_labels out"});
+                         {.directed = options.directed});
     for (const size_t node : members.nodes)
       builder.add_node(homes_[node].place, describe_tu_row(node_labels_, node_attributes_, node));
     if (!options.directed && !options.undirected) check_both_ways(members);

@@ -70,8 +70,14 @@ int GraphBuilder::Names::intern(std::string_view name) {
   return added->second;
 }
 
+void GraphBuilder::Names::keep_only(std::span<const Edge> edges) {
+  std::vector<bool> is_used(by_number_.size());
+  for (const Edge& edge : edges) is_used[edge.label] = true;
+  std::erase_if(numbers_, [&](const auto& entry) { return !is_used[entry.second]; });
+}
+
 std::vector<int> GraphBuilder::Names::sort_into(Dictionary& dictionary) const {
-  std::vector<int> place(numbers_.size());
+  std::vector<int> place(by_number_.size());
   for (const auto& [name, number] : numbers_) {
     poll();
     place[number] = dictionary.size();
@@ -109,41 +115,46 @@ void GraphBuilder::add_node(std::string_view label, Attributes attributes) {
 }
 
 void GraphBuilder::add_edge(int64_t from, int64_t to, std::string_view label, Attributes attributes) {
-  const auto earlier = merge_edge(from, to, label, std::move(attributes));
-  if (!earlier || (earlier->label == label && !earlier->has_other_attributes)) return;
-  throw Error(
-      ErrorKind::bad_text,
-      describe_edge(from, to) + (earlier->label == label
-                                     ? " is given twice, with different attributes"
-                                     : " is given two labels, " + quote(earlier->label) + " and " + quote(label)),
-      directed_ ? "A graph has no parallel edges."
-                : R"(A graph has no parallel edges. For opposite arcs, add "directed": true.)");
-}
-
-std::optional<GraphBuilder::EarlierEdge> GraphBuilder::merge_edge(int64_t from, int64_t to, std::string_view label,
-                                                                  Attributes attributes) {
   poll();
   if (std::min(from, to) < 0 || std::max(from, to) >= kMaxNodes) refuse_missing_node(from, to);
   Edge edge{static_cast<int>(std::min(from, to)), static_cast<int>(std::max(from, to)), kNone,
             directed_ && from > to};
   const size_t cell = cell_of(edge);
   if (cell >= joined_.size()) joined_.resize(2 * cell + 1);
-  if (joined_[cell]) {
-    for (int i = count_of(repeated_); i < count_of(edges_); ++i) repeated_[cell_of(edges_[i])] = i;
-    for (auto& [name, value] : attributes) normalise(value);
-    const int earlier = repeated_[cell];
-    return EarlierEdge{edge_names_.name_of(edges_[earlier].label), annotations_.of_edge(earlier) != attributes};
-  }
+  if (joined_[cell] && !is_new_parallel(edge, label, attributes)) return;
   if (count_of(edges_) == kMaxEdges) refuse_too_many(kMaxEdges, "edges");
-  admit(attributes, is_reserved_for_edges);
-  edge.label = edge_names_.intern(label);
+  bundle_count_ += static_cast<int>(!joined_[cell]);
   joined_[cell] = true;
   edges_.push_back(edge);
-  if (!attributes.empty()) {
-    annotations_.edges.resize(edges_.size());
-    annotations_.edges.back() = std::move(attributes);
+  describe_edge_at(count_of(edges_) - 1, label, std::move(attributes));
+}
+
+void GraphBuilder::describe_edge_at(int number, std::string_view label, Attributes attributes) {
+  admit(attributes, is_reserved_for_edges);
+  edges_[number].label = edge_names_.intern(label);
+  if (!attributes.empty() && count_of(annotations_.edges) <= number) annotations_.edges.resize(number + 1);
+  if (number < count_of(annotations_.edges)) annotations_.edges[number] = std::move(attributes);
+}
+
+// False if an earlier edge stands for this one.
+bool GraphBuilder::is_new_parallel(const Edge& edge, std::string_view label, Attributes& attributes) {
+  for (; bundled_ < count_of(edges_); ++bundled_) bundles_[cell_of(edges_[bundled_])].push_back(bundled_);
+  for (auto& [name, value] : attributes) normalise(value);
+  const std::vector<int>& bundle = bundles_[cell_of(edge)];
+  const auto description_of = [&](int earlier) {
+    return std::pair<std::string_view, const Attributes&>(edge_names_.name_of(edges_[earlier].label),
+                                                          annotations_.of_edge(earlier));
+  };
+  const std::pair<std::string_view, const Attributes&> description(label, attributes);
+  if (parallels_ == Parallels::merged) {
+    if (description < description_of(bundle[0])) describe_edge_at(bundle[0], label, std::move(attributes));
+    return false;
   }
-  return std::nullopt;
+  if (parallels_ == Parallels::distinct &&
+      std::ranges::any_of(bundle, [&](int earlier) { return description_of(earlier) == description; }))
+    return false;
+  if (count_of(bundle) == kMaxParallelEdges) refuse_too_many(kMaxParallelEdges, "parallel edges between two nodes");
+  return true;
 }
 
 void GraphBuilder::name_nodes(std::vector<Value> names) {
@@ -173,22 +184,27 @@ void GraphBuilder::describe_graph(Attributes attributes) {
 }
 
 void GraphBuilder::sort_edges() {
+  const auto place_of = [](const Edge& edge) { return std::pair(sort_key(edge), edge.label); };
   if (!annotations_.edges.empty()) {
+    annotations_.edges.resize(edges_.size());
     std::vector<int> order(edges_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](int edge) { return sort_key(edges_[edge]); });
+    std::ranges::sort(order, {}, [&](int edge) {
+      return std::pair<std::pair<int, int>, const Attributes&>(place_of(edges_[edge]), annotations_.edges[edge]);
+    });
     poll();
-    annotations_.edges.resize(edges_.size());
     std::vector<Attributes> sorted;
     sorted.reserve(order.size());
     for (const int edge : order) sorted.push_back(std::move(annotations_.edges[edge]));
     annotations_.edges = std::move(sorted);
   }
-  std::ranges::sort(edges_, {}, [](const Edge& edge) { return sort_key(edge); });
+  std::ranges::sort(edges_, {}, place_of);
 }
 
 Graph GraphBuilder::finish() {
   Graph graph;
+  // Merging may have left a label unused.
+  if (parallels_ == Parallels::merged) edge_names_.keep_only(edges_);
   const std::vector<int> node_place = node_names_.sort_into(graph.node_names);
   const std::vector<int> edge_place = edge_names_.sort_into(graph.edge_names);
   for (int& label : labels_) label = node_place[label];
@@ -198,12 +214,26 @@ Graph GraphBuilder::finish() {
     graph.has_loops |= edge.is_loop();
   }
   sort_edges();
+  graph.has_parallels = count_of(edges_) > bundle_count_;
   graph.labels = std::move(labels_);
   graph.edges = std::move(edges_);
   graph.directed = directed_;
   if (annotation_bytes_ > 0) graph.annotations = annotations_.pack();
   graph.link();
   return graph;
+}
+
+Graph rebuilt(const Graph& graph, Annotations annotations) {
+  GraphBuilder builder(graph.directed);
+  for (int node = 0; node < graph.node_count(); ++node)
+    builder.add_node(graph.name_of(node), annotations.of_node(node));
+  for (int number = 0; number < graph.edge_count(); ++number) {
+    const Edge& edge = graph.edges[number];
+    builder.add_edge(edge.source(), edge.target(), graph.edge_names[edge.label], annotations.of_edge(number));
+  }
+  if (!annotations.names.empty()) builder.name_nodes(std::move(annotations.names));
+  builder.describe_graph(std::move(annotations.graph));
+  return builder.finish();
 }
 
 Graph stripped(const Graph& graph, std::span<const std::string> kept) {
@@ -217,6 +247,8 @@ Graph stripped(const Graph& graph, std::span<const std::string> kept) {
       std::erase_if(attributes, [&](const auto& entry) { return !wanted.contains(entry.first); });
     }
   }
+  // Attributes decide the order of parallel edges.
+  if (graph.has_parallels) return rebuilt(graph, std::move(annotations));
   Graph result = graph;
   result.annotations = annotations.pack();
   return result;

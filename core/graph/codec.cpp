@@ -38,13 +38,14 @@ bool take_elements(const StoredGraph::Elements& stored, Graph& graph) {
   const int last_node = graph.node_count() - 1;
   const int last_label = graph.edge_names.size() - 1;
   const int least_gap = graph.has_loops ? 0 : 1;
+  const int least_step = graph.has_parallels ? 0 : 1;
   int least_ends = 0;
   for (Edge& place : graph.edges) {
     const auto [low, high, label, descends] = elements.take_edge<Directed>();
     const int ends = (low * kMaxNodes + high) * 2 + static_cast<int>(descends);
     signs |= (ends - least_ends) | (high - low - (least_gap | static_cast<int>(descends))) | (last_node - high) |
              (last_label - label);
-    least_ends = ends + 1;
+    least_ends = ends + least_step;
     // Field by field: a copy of the whole would go through the stack, and stall there.
     place.low = low;
     place.high = high;
@@ -63,26 +64,12 @@ void check_json(const Value& value) {
   if (collector.take() != value) refuse_value("it is not in normal form");
 }
 
-Graph rebuilt(const Graph& graph) {
-  Annotations annotations = Annotations::of(graph);
-  annotations.for_each_value([](std::string_view /*attribute*/, const Value& value) { check_json(value); });
-  GraphBuilder builder(graph.directed);
-  for (int node = 0; node < graph.node_count(); ++node)
-    builder.add_node(graph.name_of(node), annotations.of_node(node));
-  for (int number = 0; number < graph.edge_count(); ++number) {
-    const Edge& edge = graph.edges[number];
-    builder.add_edge(edge.source(), edge.target(), graph.edge_names[edge.label], annotations.of_edge(number));
-  }
-  if (!annotations.names.empty()) builder.name_nodes(std::move(annotations.names));
-  builder.describe_graph(std::move(annotations.graph));
-  return builder.finish();
-}
-
 }  // namespace
 
 std::string encode(const Graph& graph) {
   const int flags = (graph.directed ? StoredGraph::kDirected : 0) | (graph.has_loops ? StoredGraph::kHasLoops : 0) |
-                    (graph.annotations.empty() ? 0 : StoredGraph::kHasAnnotations);
+                    (graph.annotations.empty() ? 0 : StoredGraph::kHasAnnotations) |
+                    (graph.has_parallels ? StoredGraph::kHasParallels : 0);
   std::string out{static_cast<char>(StoredGraph::version_for(flags)), static_cast<char>(flags)};
   out.reserve(16 + graph.node_names.packed().size() + graph.edge_names.packed().size() + 2 * graph.labels.size() +
               6 * graph.edges.size() + graph.annotations.size());
@@ -113,6 +100,7 @@ void decode(std::string_view bytes, Graph& graph) {
   const auto [nodes, edges] = stored.size();
   graph.directed = stored.is_directed();
   graph.has_loops = stored.has_loops();
+  graph.has_parallels = stored.has_parallels();
   stored.take_dictionary(nodes, graph.node_names);
   stored.take_dictionary(edges, graph.edge_names);
   const StoredGraph::Elements elements = stored.take_elements(graph.node_names.size(), graph.edge_names.size());
@@ -130,7 +118,9 @@ Graph decode_untrusted(std::string_view bytes) {
   try {
     Graph graph;
     decode(bytes, graph);
-    if (encode(rebuilt(graph)) != bytes) refuse_value("it is not in normal form");
+    Annotations annotations = Annotations::of(graph);
+    annotations.for_each_value([](std::string_view /*attribute*/, const Value& value) { check_json(value); });
+    if (encode(rebuilt(graph, std::move(annotations))) != bytes) refuse_value("it is not in normal form");
     return graph;
   } catch (const Error& error) {
     throw Error(ErrorKind::bad_binary, error.what());

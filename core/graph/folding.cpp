@@ -1,6 +1,7 @@
 #include "core/graph/folding.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/graph/annotations.hpp"
@@ -10,6 +11,7 @@ namespace ged {
 namespace {
 
 // Bytes that are in no UTF-8 text. In a label's name, they come before its other parts and before the attributes.
+constexpr char kParallelMark = '\xfb';
 constexpr char kDirectedMark = '\xfc';
 constexpr char kUndirectedMark = '\xfd';
 constexpr char kAbsentMark = '\xfe';
@@ -23,6 +25,7 @@ int place_of(std::string_view name, const std::vector<std::string>& names) {
 void take_wanted(std::string_view& in, const std::vector<std::string>& wanted, Elements& elements) {
   elements.attributes.clear();
   elements.values.clear();
+  elements.components.clear();
   elements.first_attribute.assign(elements.labels.size() + 2, 0);
   int name = kNone;
   const auto start = [&](std::string_view next) { name = place_of(next, wanted); };
@@ -37,9 +40,14 @@ void take_wanted(std::string_view& in, const std::vector<std::string>& wanted, E
   if (elements.attributes.empty()) return;
   take_attributes(again, count_of(elements.labels), start, [&](int element, std::string_view stored) {
     if (name == kNone) return;
-    elements.attributes[elements.first_attribute[element + 1]++] = {name, number_in(stored),
+    const auto first_component = static_cast<uint32_t>(elements.components.size());
+    const uint32_t dimension = append_vector_in(stored, elements.components);
+    elements.attributes[elements.first_attribute[element + 1]++] = {name,
+                                                                    number_in(stored),
                                                                     static_cast<uint32_t>(elements.values.size()),
-                                                                    static_cast<uint32_t>(stored.size())};
+                                                                    static_cast<uint32_t>(stored.size()),
+                                                                    first_component,
+                                                                    dimension};
     elements.values += stored;
   });
 }
@@ -73,18 +81,12 @@ class FoldedLabels {
       append_label(parts, 1);
     }
     for (int part = 0; part < 2; ++part) {
-      if (parts[part] == kNone) continue;
-      for (const auto& attribute : elements_[part]->attributes_of(parts[part])) {
-        names_ += kAttributesMark;
-        put_count(names_, 2 * attribute.name + part);
-        names_ += elements_[part]->value_of(attribute);
-      }
+      const int size = elements_[part]->bundle_size(parts[part]);
+      if (size == 1) append_attributes(names_, part, parts[part]);
+      if (size > 1) append_bundle(part, parts[part]);
     }
     for (int part = 0; part < 2; ++part) {
-      if (parts[part] == kNone || elements_[part]->contexts == 0) continue;
-      Type all = 0;
-      for (const Type type : elements_[part]->types_of(parts[part])) all = mix(all + type);
-      names_.append(1, kAttributesMark).append(reinterpret_cast<const char*>(&all), sizeof all);
+      if (elements_[part]->bundle_size(parts[part]) == 1) append_types(names_, part, parts[part]);
     }
     entries_.push_back({start, names_.size() - start, parts, count_of(entries_)});
   }
@@ -120,11 +122,39 @@ class FoldedLabels {
   };
 
   void append_label(Folding::Parts parts, int part) {
-    if (parts[part] == kNone) {
-      names_ += kAbsentMark;
-    } else {
-      names_ += elements_[part]->label_names[elements_[part]->labels[parts[part]]];
+    const Elements& elements = *elements_[part];
+    if (parts[part] == kNone) names_ += kAbsentMark;
+    for (int i = 0; i < elements.bundle_size(parts[part]); ++i)
+      names_.append(i > 0 ? 1 : 0, kParallelMark).append(elements.label_names[elements.labels[parts[part] + i]]);
+  }
+
+  void append_attributes(std::string& name, int part, int element) const {
+    for (const auto& attribute : elements_[part]->attributes_of(element)) {
+      name += kAttributesMark;
+      put_count(name, 2 * attribute.name + part);
+      name += elements_[part]->value_of(attribute);
     }
+  }
+
+  void append_types(std::string& name, int part, int element) const {
+    if (elements_[part]->contexts == 0) return;
+    Type all = 0;
+    for (const Type type : elements_[part]->types_of(element)) all = mix(all + type);
+    name.append(1, kAttributesMark).append(reinterpret_cast<const char*>(&all), sizeof all);
+  }
+
+  // Sorted, since attributes that do not matter may have put edges of one label in another order.
+  void append_bundle(int part, int first) {
+    std::vector<std::pair<int, std::string>> edges;
+    for (int edge = first; edge < first + elements_[part]->bundle_size(first); ++edge) {
+      std::string& details = edges.emplace_back(elements_[part]->labels[edge], "").second;
+      append_attributes(details, part, edge);
+      append_types(details, part, edge);
+    }
+    if (std::ranges::all_of(edges, [](const auto& edge) { return edge.second.empty(); })) return;
+    std::ranges::sort(edges);
+    names_.append(1, kAttributesMark).append(1, kParallelMark).append(1, static_cast<char>(part));
+    for (const auto& [label, details] : edges) put_text(names_, details);
   }
 
   std::array<const Elements*, 2> elements_{};
@@ -137,7 +167,7 @@ class FoldedLabels {
 void fold_nodes(const Graph& graph, Folding& folding, FoldedLabels& labels, Graph& folded) {
   std::vector<int>& loops = folded.labels;
   loops.assign(graph.node_count(), kNone);
-  for (int edge = 0; graph.has_loops && edge < graph.edge_count(); ++edge) {
+  for (int edge = 0; graph.has_loops && edge < graph.edge_count(); edge += folding.edges.bundle_size(edge)) {
     if (graph.edges[edge].is_loop()) loops[graph.edges[edge].low] = edge;
   }
   labels.start(folding.nodes, folding.edges, graph.directed);
@@ -148,13 +178,14 @@ void fold_nodes(const Graph& graph, Folding& folding, FoldedLabels& labels, Grap
 void fold_edges(const Graph& graph, Folding& folding, FoldedLabels& labels, Graph& folded) {
   labels.start(folding.edges, folding.edges, graph.directed);
   folded.edges.clear();
-  for (int number = 0; number < graph.edge_count(); ++number) {
+  for (int number = 0; number < graph.edge_count(); number += folding.edges.bundle_size(number)) {
     const Edge& edge = graph.edges[number];
     if (edge.is_loop()) continue;
     Folding::Parts from_low{kNone, kNone};
     from_low[static_cast<int>(edge.descends)] = number;
-    const Edge& next = graph.edges[std::min(number + 1, graph.edge_count() - 1)];
-    if (&next != &edge && next.low == edge.low && next.high == edge.high) from_low[1] = ++number;
+    const int next = number + folding.edges.bundle_size(number);
+    if (next < graph.edge_count() && graph.edges[next].low == edge.low && graph.edges[next].high == edge.high)
+      from_low[1] = number = next;
     folded.edges.push_back({edge.low, edge.high, kNone});
     labels.add(from_low);
     if (graph.directed) labels.add({from_low[1], from_low[0]});
@@ -170,6 +201,14 @@ void fold_edges(const Graph& graph, Folding& folding, FoldedLabels& labels, Grap
 }
 
 }  // namespace
+
+double distance_between(std::span<const double> a, std::span<const double> b) {
+  if (a.size() < b.size()) std::swap(a, b);
+  double squares = 0;
+  for (size_t i = 0; i < b.size(); ++i) squares += (a[i] - b[i]) * (a[i] - b[i]);
+  for (const double component : a.subspan(b.size())) squares += component * component;
+  return std::sqrt(squares);
+}
 
 AttributeNames all_attributes_of(const Graph& graph) {
   AttributeNames names;
@@ -189,6 +228,11 @@ void Folding::take_elements(const Graph& graph, const AttributeNames& attributes
   edges.label_names = graph.edge_names;
   edges.labels.resize(graph.edges.size());
   std::ranges::transform(graph.edges, edges.labels.begin(), &Edge::label);
+  edges.bundle_sizes.assign(graph.has_parallels ? graph.edges.size() : 0, 1);
+  for (int edge = count_of(edges.bundle_sizes) - 2; edge >= 0; --edge) {
+    if (graph.edges[edge].is_parallel_to(graph.edges[edge + 1]))
+      edges.bundle_sizes[edge] += edges.bundle_sizes[edge + 1];
+  }
   std::string_view in = attributes.has_attributes() ? graph.annotations : std::string_view();
   take_wanted(in, attributes.nodes, nodes);
   if (attributes.edges.empty()) in = {};
@@ -242,7 +286,8 @@ std::string_view without_attributes(std::string_view name) { return name.substr(
 
 std::string_view first_label_in(std::string_view name) {
   if (name.starts_with(kAbsentMark)) name.remove_prefix(2);
-  return name.substr(0, name.find_first_of(std::string{kDirectedMark, kUndirectedMark, kAttributesMark}));
+  return name.substr(
+      0, name.find_first_of(std::string{kParallelMark, kDirectedMark, kUndirectedMark, kAttributesMark}));
 }
 
 }  // namespace ged

@@ -87,6 +87,13 @@ int Graph::find_edge(int from, int to) const {
   return found != edges.end() && key(*found) == wanted ? static_cast<int>(found - edges.begin()) : kNone;
 }
 
+std::span<const Edge> Graph::bundle_at(int first) const {
+  if (first == kNone) return {};
+  const auto start = edges.begin() + first;
+  return {start,
+          std::find_if_not(start, edges.end(), [&](const Edge& edge) { return edge.is_parallel_to(*start); })};
+}
+
 void renumber(const Graph& graph, std::span<const int> order, Graph& result) {
   const int nodes = graph.node_count();
   std::array<int, kMaxNodes> position;

@@ -12,6 +12,8 @@ namespace ged {
 
 inline constexpr int kMaxNodes = 4096;
 inline constexpr int kMaxEdges = 262144;
+// With the same ends and direction. Matching two such bundles takes up to the cube of their size.
+inline constexpr int kMaxParallelEdges = 1024;
 inline constexpr int kMaxLabelBytes = 255;
 inline constexpr int kNone = -1;
 
@@ -60,6 +62,9 @@ struct Edge {
   int source() const { return descends ? high : low; }
   int target() const { return descends ? low : high; }
   bool is_loop() const { return low == high; }
+  bool is_parallel_to(const Edge& other) const {
+    return low == other.low && high == other.high && descends == other.descends;
+  }
   bool operator==(const Edge&) const = default;
 };
 
@@ -78,9 +83,10 @@ struct Graph {
   Dictionary node_names;
   Dictionary edge_names;
   std::vector<int> labels;
-  std::vector<Edge> edges;  // sorted by (low, high, descends)
+  std::vector<Edge> edges;  // sorted by (low, high, descends), and parallel ones by label and attributes
   bool directed = false;
   bool has_loops = false;
+  bool has_parallels = false;
   std::string annotations;  // names and attributes, as stored; annotations.hpp reads them
 
   // Only in a folded graph. An edge's label is as seen from its low end, and an arc's as seen from its own node.
@@ -95,7 +101,7 @@ struct Graph {
 
   void link();
 
-  bool is_simple() const { return !directed && !has_loops; }
+  bool is_simple() const { return !directed && !has_loops && !has_parallels; }
   int node_count() const { return count_of(labels); }
   int edge_count() const { return count_of(edges); }
   int degree(int node) const { return first_arc[node + 1] - first_arc[node]; }
@@ -105,8 +111,10 @@ struct Graph {
   std::string_view name_of(int node) const { return node_names[labels[node]]; }
   // In a simple graph, the label of the edge between two nodes, or kNone.
   int edge_between(int from, int to) const;
-  // The place in `edges` of the edge from one node to another, or kNone.
+  // The place in `edges` of the first edge from one node to another, or kNone.
   int find_edge(int from, int to) const;
+  // That edge and those after it that are parallel to it; none for kNone.
+  std::span<const Edge> bundle_at(int first) const;
   int mirror_of(int label) const { return mirrors.empty() ? label : mirrors[label]; }
   // The same from both ends, and counterparts in two graphs if the labels are.
   int unoriented(int label) const { return mirrors.empty() || label < mirrors[label] ? label : mirrors[label]; }

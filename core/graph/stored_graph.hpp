@@ -12,9 +12,9 @@ namespace ged {
 // annotations. decode() makes a Graph of them; a reader that wants another form saves that step.
 class StoredGraph {
  public:
-  // Version 1 has no flags, and version 2 at least one.
-  enum Flags { kDirected = 1, kHasLoops = 2, kHasAnnotations = 4, kAllFlags = 7 };
-  static int version_for(int flags) { return flags == 0 ? 1 : 2; }
+  // A graph has the lowest version that knows its flags.
+  enum Flags { kDirected = 1, kHasLoops = 2, kHasAnnotations = 4, kHasParallels = 8, kAllFlags = 15 };
+  static int version_for(int flags) { return flags == 0 ? 1 : flags < kHasParallels ? 2 : 3; }
   static int bits_for(int values) {
     return values <= 1 ? 0 : static_cast<int>(std::bit_width(unsigned(values - 1)));
   }
@@ -59,7 +59,7 @@ class StoredGraph {
 
   static GraphSize take_header(std::string_view& in) {
     if (in.size() < 2) refuse_value("the header is cut short");
-    if (in[0] != 1 && in[0] != 2) refuse_value("its format version is unknown");
+    if (in[0] < 1 || in[0] > version_for(kAllFlags)) refuse_value("its format version is unknown");
     if ((in[1] & ~kAllFlags) != 0 || in[0] != version_for(in[1])) refuse_value("its flags are unknown");
     in.remove_prefix(2);
     const int nodes = take_count(in, kMaxNodes);
@@ -69,6 +69,7 @@ class StoredGraph {
   GraphSize size() const { return size_; }
   bool is_directed() const { return (flags_ & kDirected) != 0; }
   bool has_loops() const { return (flags_ & kHasLoops) != 0; }
+  bool has_parallels() const { return (flags_ & kHasParallels) != 0; }
   std::string_view rest() const { return rest_; }
 
   void take_dictionary(int most, Dictionary& dictionary) {

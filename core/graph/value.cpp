@@ -151,4 +151,19 @@ std::optional<double> number_in(std::string_view stored) {
   return tag == kRealTag ? std::optional(take_real(stored)) : std::nullopt;
 }
 
+// The JSON is in its one spelling, and so needs no parser.
+uint32_t append_vector_in(std::string_view stored, std::vector<double>& components) {
+  if (take_wide_count(stored) != kJsonTag) return 0;
+  const std::string_view json = take_bytes(stored, take_wide_count(stored));
+  if (!json.starts_with('[')) return 0;
+  const size_t first = components.size();
+  for (size_t start = 1, end = 0; start < json.size(); start = json.find_first_not_of(' ', end + 1)) {
+    end = std::min(json.find(',', start), json.size() - 1);
+    const std::optional<double> number = whole_text_as<double>(json.substr(start, end - start));
+    components.resize(number ? components.size() + 1 : first, number.value_or(0));
+    if (!number) break;
+  }
+  return static_cast<uint32_t>(components.size() - first);
+}
+
 }  // namespace ged

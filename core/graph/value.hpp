@@ -6,12 +6,14 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace ged {
 
 inline constexpr size_t kMostValueBytes = 65536;
 
-// An array, an object, or an integer of over 64 bits, as JSON in one spelling. It is kept, but never looked into.
+// An array, an object, or an integer of over 64 bits, as JSON in one spelling. Only costs look into it, for a
+// vector.
 struct JsonText {
   std::string text;
   auto operator<=>(const JsonText&) const = default;  // NOLINT(modernize-use-nullptr): it means the implied "!= 0"
@@ -38,5 +40,7 @@ void put_value(std::string& out, const Value& value);
 std::string_view take_value(std::string_view& in);
 Value value_in(std::string_view stored);
 std::optional<double> number_in(std::string_view stored);
+// If the value is an array of numbers, appends them and returns how many there are. Otherwise 0.
+uint32_t append_vector_in(std::string_view stored, std::vector<double>& components);
 
 }  // namespace ged

@@ -10,13 +10,8 @@ namespace {
 
 constexpr char kEllipsis[] = "\xe2\x80\xa6";
 
-void mark_part(MarkedGraph& side, int node, int node2, Mark mark) {
-  if (node == kNone) return;
-  if (node2 == kNone) {
-    side.nodes[node] = mark;
-    return;
-  }
-  side.edges[side.graph->find_edge(node, node2)] = mark;
+void mark_part(MarkedGraph& side, int node, int edge, Mark mark) {
+  if (node != kNone) (edge == kNone ? side.nodes[node] : side.edges[edge]) = mark;
 }
 
 std::string with_details(std::string what, std::string_view label, const Attributes& attributes) {
@@ -52,8 +47,8 @@ Scene scene_of(const Problem& problem, const Mapping& mapping, double distance) 
   for (const Edit& edit : path) {
     poll();
     const Mark mark = !edit.new_label ? Mark::deleted : !edit.old_label ? Mark::inserted : Mark::relabelled;
-    mark_part(scene.sides[0], edit.a_node, edit.a_node2, mark);
-    mark_part(scene.sides[1], edit.b_node, edit.b_node2, mark);
+    mark_part(scene.sides[0], edit.a_node, edit.a_edge, mark);
+    mark_part(scene.sides[1], edit.b_node, edit.b_edge, mark);
   }
   char digits[32];
   char* end = std::to_chars(digits, std::end(digits), distance, std::chars_format::general, 8).ptr;

@@ -75,21 +75,21 @@ Place moved(Place from, Place direction, double along, double across) {
   return {from.x + along * direction.x - across * direction.y, from.y + along * direction.y + across * direction.x};
 }
 
-// A line, or a curve that leaves room for the opposite arc, or a loop above its node.
+// A line, or a curve that leaves room for the other edges between its ends, or a loop above its node.
 struct Route {
-  Route(Place from, Place to, bool is_loop, bool is_bent) {
+  Route(Place from, Place to, bool is_loop, double bend) {
     if (is_loop) {
-      const double reach = 4.0 / 3 * (kNodeRadius + kLoopHeight);
+      const double height = kNodeRadius + kLoopHeight + bend;
+      const double reach = 4.0 / 3 * height;
       path = std::string("M") + point(from) + "C" + point({from.x - reach, from.y - reach}) + " " +
              point({from.x + reach, from.y - reach}) + " " + point(from);
-      label = {from.x, from.y - kNodeRadius - kLoopHeight};
+      label = {from.x, from.y - height};
       tip = {from.x + 10, from.y - kNodeRadius + 1};
       heading = {-0.4, 0.9};
       return;
     }
     const double length = std::max(1.0, std::hypot(to.x - from.x, to.y - from.y));
     heading = {(to.x - from.x) / length, (to.y - from.y) / length};
-    const double bend = is_bent ? kBend : 0;
     const auto at = [&](double share) {
       return moved(from, heading, share * length, 4 * share * (1 - share) * bend);
     };
@@ -105,15 +105,26 @@ struct Route {
   Place heading;
 };
 
-std::string svg_edge(const Graph& graph, const Edge& edge, Mark mark, const std::vector<Place>& places) {
+// Parallel edges lie side by side, and opposite arcs on opposite sides. Each loop is higher than the last.
+double bend_of(const Graph& graph, int number) {
+  const Edge& edge = graph.edges[number];
+  const int first = graph.find_edge(edge.source(), edge.target());
+  const int place = number - first;
+  if (edge.is_loop()) return kBend * place;
+  if (graph.directed && graph.find_edge(edge.target(), edge.source()) != kNone) return kBend * (1 + 2 * place);
+  return kBend * (1 + 2 * place - count_of(graph.bundle_at(first)));
+}
+
+std::string svg_edge(const Graph& graph, int number, Mark mark, const std::vector<Place>& places) {
+  const Edge& edge = graph.edges[number];
   const char* colour = style_of(mark).line;
   const char* width = mark == Mark::kept ? "1" : "3";
   const Place from = places[edge.source()];
   const Place to = places[edge.target()];
-  const bool is_bent = graph.directed && graph.find_edge(edge.target(), edge.source()) != kNone;
-  const Route route(from, to, edge.is_loop(), is_bent);
+  const double bend = bend_of(graph, number);
+  const Route route(from, to, edge.is_loop(), bend);
   std::string drawing =
-      is_bent || edge.is_loop()
+      bend != 0 || edge.is_loop()
           ? svg_element("path", {{"d", route.path}, {"fill", "none"}, {"stroke", colour}, {"stroke-width", width}})
           : svg_element("line", {{"x1", pixels(from.x)},
                                  {"y1", pixels(from.y)},
@@ -139,8 +150,7 @@ std::string svg_panel(const MarkedGraph& side, const std::vector<Place>& places)
   std::string panel;
   for (int number = 0; number < graph.edge_count(); ++number) {
     const Mark mark = side.edges[number];
-    panel += svg_part(mark, describe_edge(graph, annotations, number),
-                      svg_edge(graph, graph.edges[number], mark, places));
+    panel += svg_part(mark, describe_edge(graph, annotations, number), svg_edge(graph, number, mark, places));
   }
   for (int node = 0; node < graph.node_count(); ++node) {
     const ShownLabel label(graph.name_of(node));

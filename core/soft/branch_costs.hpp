@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/bound/assignment.hpp"
+#include "core/cost/assignment.hpp"
 #include "core/cost/problem.hpp"
 #include "core/soft/folded_slots.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/cost/assignment.hpp"
 #include "core/cost/element_costs.hpp"
 #include "core/soft/cost_vector.hpp"
 
@@ -40,6 +41,8 @@ class FoldedSlots {
 
  private:
   static constexpr double kLargestNorm = 1e15;
+  // An assignment takes integers.
+  static constexpr double kGainSteps = 0x1p48;
 
   struct ElementSlots {
     ElementSlots(const EditCosts<Cost>& slots, const TypeWeights& types, const Elements& of_rows,
@@ -104,16 +107,45 @@ class FoldedSlots {
     return true;
   }
 
+  // Negative if the edge is not worth keeping.
+  double saving(int edge, int image) const {
+    double saved = 0;
+    rebuild(edges_, edge, image, [&](Cost slot, double amount) { saved += amount * values_[slot]; });
+    const auto spend = [&](Cost slot, double amount) { saved -= amount * values_[slot]; };
+    return from_.directed == to_.directed && substitute(edges_, edge, image, spend) ? saved : -1;
+  }
+
+  // Of two bundles of parallel edges, as PairOfElements::match_bundles().
+  Mapping match_bundles(int edge, int rows, int image, int columns) const {
+    double most = 0;
+    for (int cell = 0; cell < rows * columns; ++cell)
+      most = std::max(most, saving(edge + cell / columns, image + cell % columns));
+    Assignment assignment;
+    assignment.solve(rows, columns, [&](int row, int column) {
+      const double saved = saving(edge + row, image + column);
+      return saved < 0 ? -1 : most == 0 ? 0 : static_cast<Cost>(saved / most * kGainSteps);
+    });
+    return assignment.mapping();
+  }
+
   template <class Pay>
   void change_edge(int edge, int image, Pay pay) const {
-    double saving = 0;
-    if (edge != kNone && image != kNone && from_.directed == to_.directed) {
-      rebuild(edges_, edge, image, [&](Cost slot, double amount) { saving += amount * values_[slot]; });
-      const bool is_priced =
-          substitute(edges_, edge, image, [&](Cost slot, double amount) { saving -= amount * values_[slot]; });
-      if (is_priced && saving >= 0 && substitute(edges_, edge, image, pay)) return;
+    const int rows = from_.edges.bundle_size(edge);
+    const int columns = to_.edges.bundle_size(image);
+    if (rows <= 1 && columns <= 1) {
+      if (rows + columns < 2 || saving(edge, image) < 0) return rebuild(edges_, edge, image, pay);
+      return static_cast<void>(substitute(edges_, edge, image, pay));
     }
-    rebuild(edges_, edge, image, pay);
+    const Mapping places = match_bundles(edge, rows, image, columns);
+    for (int row = 0; row < rows; ++row) {
+      if (places[row] == kNone) rebuild(edges_, edge + row, kNone, pay);
+      if (places[row] != kNone) substitute(edges_, edge + row, image + places[row], pay);
+    }
+    Mapping sources;
+    invert(places, columns, sources);
+    for (int column = 0; column < columns; ++column) {
+      if (sources[column] == kNone) rebuild(edges_, kNone, image + column, pay);
+    }
   }
 
   std::span<const double> values_;

@@ -1,11 +1,11 @@
 #include <numeric>
 
-#include "core/bound/assignment.hpp"
 #include "core/bound/branch.hpp"
 #include "core/bound/label_tally.hpp"
 #include "core/bound/relaxation.hpp"
 #include "core/bound/signature.hpp"
 #include "core/bound/tree_bound.hpp"
+#include "core/cost/assignment.hpp"
 #include "core/formats/json.hpp"
 #include "core/kernels/kernels.hpp"
 #include "core/search/operand.hpp"

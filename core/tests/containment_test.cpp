@@ -13,7 +13,8 @@ namespace {
 struct Drawing {
   bool directed = false;
   std::vector<std::string> nodes;
-  std::map<std::pair<int, int>, std::string> edges;  // an undirected one from its lower end
+  std::map<std::pair<int, int>, std::string> edges;           // an undirected one from its lower end
+  std::map<std::pair<int, int>, std::string> parallels = {};  // a second edge beside some of those
 
   std::pair<int, int> ends(int from, int to) const {
     return directed || from <= to ? std::pair(from, to) : std::pair(to, from);
@@ -22,7 +23,15 @@ struct Drawing {
     GraphBuilder builder(directed);
     for (const std::string& label : nodes) builder.add_node(label);
     for (const auto& [pair, label] : edges) builder.add_edge(pair.first, pair.second, label);
+    for (const auto& [pair, label] : parallels) builder.add_edge(pair.first, pair.second, label);
     return builder.finish();
+  }
+  std::vector<std::string> bundle_at(std::pair<int, int> pair) const {
+    std::vector<std::string> labels;
+    for (const auto* layer : {&edges, &parallels}) {
+      if (layer->contains(pair)) labels.push_back(layer->at(pair));
+    }
+    return labels;
   }
   std::string encoded() const { return encode(build()); }
 };
@@ -88,9 +97,15 @@ int edits_under(const Drawing& graph, const Drawing& pattern, const Mapping& map
     edits += static_cast<int>(mapping[node] == kNone || (label != "*" && label != graph.nodes[mapping[node]]));
   }
   for (const auto& [ends, label] : pattern.edges) {
-    const auto image = graph.edges.find(graph.ends(mapping[ends.first], mapping[ends.second]));
-    const bool is_there = graph.directed == pattern.directed && image != graph.edges.end();
-    edits += static_cast<int>(!is_there || (label != "any" && label != image->second));
+    const std::vector<std::string> wanted = pattern.bundle_at(ends);
+    const std::vector<std::string> there = graph.bundle_at(graph.ends(mapping[ends.first], mapping[ends.second]));
+    edits += static_cast<int>(least_over_mappings(
+        count_of(wanted), graph.directed == pattern.directed ? count_of(there) : 0, [&](const Mapping& kept) {
+          int missing = 0;
+          for (size_t i = 0; i < wanted.size(); ++i)
+            missing += static_cast<int>(kept[i] == kNone || (wanted[i] != "any" && wanted[i] != there[kept[i]]));
+          return missing;
+        }));
   }
   return edits;
 }
@@ -135,6 +150,26 @@ std::pair<Drawing, Drawing> small_graph_and_pattern(Random& random) {
 }
 
 // Without patience the general solver gets every pair that needs a search, and with much it gets none.
+TEST(Containment, ParallelEdgesNeedAnEdgeEach) {
+  Random random(9);
+  Matcher matcher;
+  for (int i = 0; i < 300; ++i) {
+    SCOPED_TRACE(i);
+    const Style style = any_style(random);
+    const auto with_parallels = [&](int nodes, int one_in) {
+      Drawing drawing = any_drawing(random, style, nodes, random.below(3 * nodes));
+      for (const auto& [ends, label] : drawing.edges) {
+        if (random.below(one_in) == 0)
+          drawing.parallels[ends] = style_label(random, style.edge_labels, style.wildcards, "any");
+      }
+      return drawing;
+    };
+    const Drawing graph = with_parallels(1 + random.below(5), 2);
+    const Drawing pattern = with_parallels(1 + random.below(4), 4);
+    ASSERT_NO_FATAL_FAILURE(expect_fewest_edits(matcher, graph, pattern, fewest_edits(graph, pattern)));
+  }
+}
+
 TEST(Containment, EqualsBruteForce) {
   for (const double patience : {0.0, 0.01, 1e6}) {
     Matcher matcher(patience);

@@ -1,6 +1,8 @@
-// Graphs with direction, loops and attributes, against an oracle that reads only what the graphs were built from.
+// Graphs with direction, loops, parallel edges and attributes, against an oracle that reads only what the graphs
+// were built from.
 #include <cmath>
 #include <functional>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/cost/edit_path.hpp"
@@ -25,12 +27,14 @@ struct Item {
 struct RichGraph {
   bool directed = false;
   std::vector<Item> nodes;
-  std::map<std::pair<int, int>, Item> edges;  // an undirected one from its lower end
+  std::multimap<std::pair<int, int>, Item> edges;  // an undirected one from its lower end
 
   std::pair<int, int> ends(int from, int to) const {
     return directed || from <= to ? std::pair(from, to) : std::pair(to, from);
   }
-  bool operator==(const RichGraph&) const = default;
+  bool operator==(const RichGraph& other) const {
+    return directed == other.directed && nodes == other.nodes && std::ranges::is_permutation(edges, other.edges);
+  }
 
   Graph build() const {
     GraphBuilder builder(directed);
@@ -41,7 +45,7 @@ struct RichGraph {
   RichGraph renumbered(const std::vector<int>& place) const {
     RichGraph result{directed, nodes, {}};
     for (size_t node = 0; node < nodes.size(); ++node) result.nodes[place[node]] = nodes[node];
-    for (const auto& [pair, edge] : edges) result.edges[ends(place[pair.first], place[pair.second])] = edge;
+    for (const auto& [pair, edge] : edges) result.edges.emplace(ends(place[pair.first], place[pair.second]), edge);
     return result;
   }
 };
@@ -51,17 +55,20 @@ struct Richness {
   bool loops;
   int labels;
   int attributes;  // 0 for none, 1 for a few that often tie, and 2 for real numbers
+  int most_parallels = 1;
 };
 
 Richness any_richness(Random& random) {
-  return {random.below(3) != 0, random.below(2) == 0, 1 + random.below(3), random.below(3)};
+  return {random.below(3) != 0, random.below(2) == 0, 1 + random.below(3), random.below(3),
+          random.below(2) == 0 ? 1 : 4};
 }
 
 Item any_item(Random& random, Richness richness) {
   Item item{std::to_string(1 + random.below(richness.labels)), {}};
-  const Value values[] = {0, 1, 2.5, true, "R", "S"};
+  const Value values[] = {
+      0, 1, 2.5, true, "R", "S", JsonText{"[1, 0.5]"}, JsonText{"[-2, 0, 1]"}, JsonText{R"([1, "a"])"}};
   for (const char* name : {"x", "y", "unpriced"}) {
-    if (richness.attributes == 1 && random.below(4) == 0) item.attributes[name] = values[random.below(6)];
+    if (richness.attributes == 1 && random.below(4) == 0) item.attributes[name] = values[random.below(9)];
     if (richness.attributes == 2) item.attributes[name] = (random.below(20'000) + 0.5) / 9973;
   }
   return item;
@@ -72,7 +79,9 @@ RichGraph rich_graph(Random& random, int nodes, int tries, Richness richness) {
   for (int node = 0; node < nodes; ++node) graph.nodes.push_back(any_item(random, richness));
   for (; nodes > 0 && tries > 0; --tries) {
     const auto pair = graph.ends(random.below(nodes), random.below(nodes));
-    if (richness.loops || pair.first != pair.second) graph.edges[pair] = any_item(random, richness);
+    const bool has_room = std::cmp_less(graph.edges.count(pair), richness.most_parallels);
+    if (has_room && (richness.loops || pair.first != pair.second))
+      graph.edges.emplace(pair, any_item(random, richness));
   }
   return graph;
 }
@@ -113,14 +122,18 @@ double substitution(const EditCosts<double>& costs, const Item& from, const Item
     const auto value_at = [&key = name](const Item& item) {
       return item.attributes.contains(key) ? item.attributes.at(key) : Value(0.0);
     };
-    const auto number = [](const Value& value) {
-      return value.index() == 0   ? static_cast<double>(std::get<int64_t>(value))
-             : value.index() == 1 ? std::get<double>(value)
-                                  : NAN;
+    const auto vector_in = [](const Value& value) {
+      const auto json = nlohmann::json::parse(json_of(value));
+      const bool is_numeric =
+          std::all_of(json.begin(), json.end(), [](const auto& item) { return item.is_number(); });
+      auto vector = is_numeric ? std::vector<double>(json.begin(), json.end()) : std::vector<double>();
+      vector.resize(is_numeric ? 3 : 0);
+      return vector;
     };
-    const double difference = weight * (number(value_at(from)) - number(value_at(to)));
-    if (!std::isnan(difference)) squares += difference * difference;
-    if (std::isnan(difference) && value_at(from) != value_at(to)) others += weight;
+    const std::vector<double> x = vector_in(value_at(from));
+    const std::vector<double> y = vector_in(value_at(to));
+    for (size_t i = 0; i < std::min(x.size(), y.size()); ++i) squares += std::pow(weight * (x[i] - y[i]), 2);
+    if ((x.empty() || y.empty()) && value_at(from) != value_at(to)) others += weight;
   }
   return edit_cost(costs, from.label, to.label) + std::sqrt(squares) + others;
 }
@@ -135,13 +148,24 @@ double rich_cost(const RichGraph& a, const RichGraph& b, const Costs& costs, con
                             : substitution(costs.nodes, a.nodes[node], b.nodes[image]) -
                                   edit_cost(costs.nodes, {}, b.nodes[image].label);
   }
-  for (const auto& [pair, edge] : a.edges) {
-    const double deleted = edit_cost(costs.edges, edge.label, {});
-    const auto image = b.edges.find(b.ends(mapping[pair.first], mapping[pair.second]));
-    total += image == b.edges.end() || a.directed != b.directed
-                 ? deleted
-                 : std::min(deleted, substitution(costs.edges, edge, image->second) -
-                                         edit_cost(costs.edges, {}, image->second.label));
+  const auto bundle_of = [](const RichGraph& graph, std::pair<int, int> pair) {
+    std::vector<Item> bundle;
+    for (auto [at, end] = graph.edges.equal_range(pair); at != end; ++at) bundle.push_back(at->second);
+    return bundle;
+  };
+  for (auto at = a.edges.begin(); at != a.edges.end(); at = a.edges.upper_bound(at->first)) {
+    const std::vector<Item> edges = bundle_of(a, at->first);
+    const std::vector<Item> images = bundle_of(b, b.ends(mapping[at->first.first], mapping[at->first.second]));
+    total += least_over_mappings(
+        count_of(edges), a.directed == b.directed ? count_of(images) : 0, [&](const Mapping& kept) {
+          double cost = 0;
+          for (size_t i = 0; i < edges.size(); ++i) {
+            cost += kept[i] == kNone ? edit_cost(costs.edges, edges[i].label, {})
+                                     : substitution(costs.edges, edges[i], images[kept[i]]) -
+                                           edit_cost(costs.edges, {}, images[kept[i]].label);
+          }
+          return cost;
+        });
   }
   return total;
 }
@@ -239,7 +263,7 @@ TEST(Folding, NearPairsAreFoundWhateverTheOrderAndNumbering) {
   for (int i = 0; i < 36; ++i) {
     SCOPED_TRACE(i);
     const int nodes = i == 35 ? 520 : 14 + random.below(20);
-    const Richness richness{i % 2 == 0, i % 4 < 2, 3, i % 3};
+    const Richness richness{i % 2 == 0, i % 4 < 2, 3, i % 3, i % 7 < 3 ? 3 : 1};
     const RichGraph first = rich_graph(random, nodes, nodes * (i == 35 ? 1 : i % 5 == 0 ? 14 : 2), richness);
     RichGraph second = first;
     second.edges.erase(second.edges.begin());
@@ -265,7 +289,7 @@ TEST(Folding, CanonicalFormsAreEqualJustForIsomorphicGraphs) {
   int isomorphic = 0;
   for (int i = 0; i < 1500; ++i) {
     SCOPED_TRACE(i);
-    const Richness richness{i % 4 != 0, i % 3 == 0, 1, i % 5 == 0 ? 1 : 0};
+    const Richness richness{i % 4 != 0, i % 3 == 0, 1, i % 5 == 0 ? 1 : 0, i % 7 < 3 ? 3 : 1};
     const int nodes = 2 + random.below(3);
     const int tries = random.below(3 * nodes);
     const RichGraph a = rich_graph(random, nodes, tries, richness);
@@ -344,7 +368,7 @@ TEST(Folding, SoftValueNearsBranchAndItsGradientMatchesDifferences) {
   EXPECT_GT(compared, 20);
 }
 
-TEST(Folding, Format2RoundTripsAndHasOneEncoding) {
+TEST(Folding, AGraphRoundTripsAndHasOneEncoding) {
   Random random(7);
   int refused = 0;
   for (int i = 0; i < 4000; ++i) {

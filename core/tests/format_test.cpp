@@ -64,7 +64,6 @@ TEST(Json, NamesTheCauseOfEachRefusal) {
       {R"({"nodes": ["a", "b"], "edges": [[0, 1.5]]})", "a node number in edge 0"},
       {R"({"nodes": ["a", "b"], "edges": [[0]]})", "the end of the edge"},
       {R"({"nodes": ["a", "b"], "edges": [[0, 1, "x", "y"]]})", "the end of edge 0"},
-      {R"({"nodes": ["a", "b"], "edges": [[0, 1, "x"], [1, 0, "y"]]})", "two labels"},
       {R"({"nodes": ["a"]} x)", "parse error"},
       {"{\"nodes\": [\"\xff\"]}", "UTF-8"},
   };
@@ -75,7 +74,7 @@ TEST(Json, NamesTheCauseOfEachRefusal) {
 }
 
 TEST(Builder, HoldsToTheLimits) {
-  GraphBuilder builder;
+  GraphBuilder builder(false, Parallels::distinct);
   EXPECT_TRUE(fails_with(ErrorKind::limit_exceeded, "255 bytes", [&] { builder.add_node(std::string(256, 'x')); }));
   for (int node = 0; node < kMaxNodes; ++node) builder.add_node(std::string(255, 'x'));
   EXPECT_TRUE(fails_with(ErrorKind::limit_exceeded, "4096 nodes", [&] { builder.add_node(""); }));
@@ -83,6 +82,12 @@ TEST(Builder, HoldsToTheLimits) {
   builder.add_edge(0, 128, "");
   EXPECT_TRUE(fails_with(ErrorKind::limit_exceeded, "262144 edges", [&] { builder.add_edge(0, 1, ""); }));
   EXPECT_EQ(decode_size(encode(builder.finish()).substr(0, kSizePrefixBytes)).edges, kMaxEdges);
+}
+
+TEST(Builder, LimitsParallelEdges) {
+  GraphBuilder builder;
+  for (int edge = 0; edge < kMaxParallelEdges; ++edge) builder.add_edge(edge % 2, 1 - edge % 2, "");
+  EXPECT_TRUE(fails_with(ErrorKind::limit_exceeded, "1024 parallel edges", [&] { builder.add_edge(0, 1, "x"); }));
 }
 
 }  // namespace

@@ -65,7 +65,6 @@ SQL_FUNCTION(graph_from_arrays) {
   const ged::ReadOptions options{.drop_loops = option_of(fcinfo, 5), .merge_parallel = option_of(fcinfo, 7)};
   const ged::Declaration declaration{
       .directed = option_of(fcinfo, 6),
-      .without_edge_labels = "edge_labels => NULL",
       .hint_on_ids = node_ids.is_given() ? "" : "Nodes are numbered from 0, unless node_ids gives their ids."};
   return guarded([&] {
     targets.expect_size_of(sources);

@@ -109,7 +109,7 @@ Datum node_link_of(const ged::Graph& graph, const ged::Annotations& annotations)
                                {"links", links},
                                {"nodes", nodes},
                                {"directed", boolean_of(graph.directed)},
-                               {"multigraph", boolean_of(false)}});
+                               {"multigraph", boolean_of(graph.has_parallels)}});
   return JsonbPGetDatum(JsonbValueToJsonb(&root));
 }
 

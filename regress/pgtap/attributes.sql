@@ -48,13 +48,18 @@ SELECT is(graph_from_gxl('<gxl><graph edgemode="undirected"><node id="0"><attr n
   '{"nodes": [{"label": "", "p": [1, "a"], "x": 1.5}], "edges": []}', 'GXL''s');
 SELECT is(graph_from_json('{"multigraph": true, "nodes": [{"id": 0}, {"id": 1}],
     "links": [{"source": 0, "target": 1, "key": 0, "label": "b"}, {"source": 1, "target": 0, "key": 1, "label": "a"}]}',
-    merge_parallel => true), '{"nodes": ["", ""], "edges": [[0, 1, "b"]]}', 'the first of parallel edges stays on request');
+    merge_parallel => true), '{"nodes": ["", ""], "edges": [[0, 1, "a"]]}', 'the least of parallel edges stays on request');
+SELECT is(graph_edge_count(text::graph), edges, what) FROM (VALUES
+  ('{"nodes": ["a", "b"], "edges": [[0, 1], [1, 0]]}', 1, 'an edge that is repeated unchanged is one edge'),
+  ('{"multigraph": true, "nodes": ["a", "b"], "edges": [[0, 1], [1, 0]]}', 2, 'but not in a declared multigraph'),
+  ('{"nodes": ["a", "b"], "edges": [[0, 1, "x"], [1, 0, "y"]]}', 2, 'edges with other labels are parallel'),
+  ('{"nodes": [{"id": 0}, {"id": 1}], "links": [{"source": 0, "target": 1, "w": 1}, {"source": 1, "target": 0, "w": 2}]}',
+   2, 'and so are edges with other attributes')) AS cases (text, edges, what);
+SELECT is(ged_exact('{"nodes": [{"at": [1, 0]}]}', format('{"nodes": [{"at": %s}]}', vector)::graph,
+    '{"node_attributes": {"at": 0.25}}'), distance, 'the distance to the vector ' || vector)
+  FROM (VALUES ('[1, 0.5]', 0.125::float8), ('[-1, 0]', 0.5), ('[4, 4]', 1.25), ('[1, 0, 2]', 0.5), ('1', 0)) AS cases (vector, distance);
 
 SELECT matches(hint_of(format('%L::graph', text)), cause, cause) FROM (VALUES
-  ('{"multigraph": true, "nodes": [{"id": 0}, {"id": 1}], "links": [{"source": 0, "target": 1}, {"source": 0, "target": 1}]}',
-   'parallel.*merge_parallel => true'),
-  ('{"nodes": [{"id": 0}, {"id": 1}], "links": [{"source": 0, "target": 1, "w": 1}, {"source": 1, "target": 0, "w": 2}]}',
-   'different attributes.*merge_parallel => true'),
   ('{"nodes": [{"id": 1}, {"id": 2}], "edges": [[1, 2]]}', 'has an id, but edges are arrays.*"names"'),
   ('{"nodes": ["a", "b"], "names": [1, 1.0]}', 'two nodes have the name "1"'),
   ('{"nodes": ["a", "b"], "names": ["a"]}', '2 nodes, but 1 names'),

@@ -161,7 +161,6 @@ SELECT matches(hint_of(query), cause, cause) FROM xml, LATERAL (VALUES
   (format('graph_from_gxl(%L, ''s'', ''w'')', gxl), 'from a to b has no attribute "w", only "v" / .*edge_label'),
   (format('graph_from_graphml(%L)', gxl), 'root element is <gxl>.*graph_from_gxl'),
   (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="a" directed="true"/>')), 'both.*undirected => true'),
-  (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="a"/>')), 'two labels.*edge_label => '''''),
   (format('graph_from_graphml(%L)', graphml(co || '<edge source="b" target="z"/>')), 'node z, which is not declared'),
   (format('graph_from_graphml(%L)', graphml(co || '<node id="a"/>')), 'two nodes have the id a'),
   (format('graph_from_graphml(%L)', graphml('<node id="a"><graph/></node>')), 'nested'),
@@ -182,7 +181,6 @@ SELECT matches(hint_of(query), cause, cause) FROM xml, LATERAL (VALUES
   ($$graph_from_json('7')$$, 'no array "nodes"'),
   ($$graph_from_gspan(E't # 1\nt # 2')$$, 'second graph.*graphs_from_gspan'),
   ($$graph_from_gspan('v 0 C 4')$$, 'line 1: .*one word'),
-  ($$graph_from_gspan(E'v 0\nv 1\ne 0 1 a\ne 1 0 b')$$, 'two labels.*edge_labels => false'),
   ($$graph_from_arrays('{C,O}', '{1}', '{2}')$$, 'node 2.*numbered from 0.*node_ids'),
   ($$graph_from_arrays('{C,O}', '{0}', '{}')$$, 'targets has 0 elements, but sources has 1'),
   ($$graph_from_arrays('{C,NULL}', '{}', '{}')$$, 'node_labels has a NULL')) AS refusals (query, cause);

@@ -70,7 +70,7 @@ def argument_parser() -> argparse.ArgumentParser:
     group.add_argument("--no-edge-labels", dest="edge_labels", action="store_false", help="for gSpan and TUDataset")
     group.add_argument("--undirected", action="store_true", help="drop the directions of edges")
     group.add_argument("--drop-loops", action="store_true", help="leave self-loops out")
-    group.add_argument("--merge-parallel", action="store_true", help="keep only the first of the edges with the same ends")
+    group.add_argument("--merge-parallel", action="store_true", help="keep only one of the edges with the same ends")
     group.add_argument("--directed", action="store_true", help="for gSpan and TUDataset: edges go from their first node")
     return parser
 
