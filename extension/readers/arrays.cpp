@@ -144,7 +144,6 @@ Datum graph_of_arrays(GraphArrays& given, const ged::ReadOptions& options, ged::
   given.edges.expect_size_of(given.sources);
   if (has_ids) given.node_ids.expect_size_of(node_list);
   given.nodes.expect_size_of(node_list);
-  declaration.without_edge_labels = "edge_labels => NULL";
   if (!has_ids) declaration.hint_on_ids = "Nodes are numbered from 0, unless node_ids gives their ids.";
   ged::NamedBuilder builder(options, declaration);
   for (int node = 0; node < node_list.size(); ++node)

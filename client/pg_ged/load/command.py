@@ -57,8 +57,8 @@ def argument_parser() -> argparse.ArgumentParser:
     group.add_argument("--skip", type=at_least(0), default=0, metavar="N", help="leave out the first N lines")
     group.add_argument("--delimiter", type=character, help="of CSV (default: whichever of , ; tab | the first line has)")
     group = parser.add_argument_group("molecules")
-    group.add_argument("--smiles-column", metavar="TITLE", help="default: the one with SMILES in its title")
-    group.add_argument("--name-column", metavar="TITLE", help="or SD data item (default: the compound's name or id); - for none")
+    group.add_argument("--smiles-column", metavar="TITLE", help="or number from 1 (default: the one with SMILES in its title)")
+    group.add_argument("--name-column", metavar="TITLE", help="or number, or SD data item (default: its name or id); - for none")
     group.add_argument("--hydrogens", action="store_true", help="make hydrogens nodes")
     group.add_argument("--charges", action="store_true", help="put formal charges in the labels")
     group.add_argument("--largest-fragment", action="store_true", help="keep only the fragment with the most heavy atoms")
@@ -70,7 +70,7 @@ def argument_parser() -> argparse.ArgumentParser:
     group.add_argument("--no-edge-labels", dest="edge_labels", action="store_false", help="for gSpan and TUDataset")
     group.add_argument("--undirected", action="store_true", help="drop the directions of edges")
     group.add_argument("--drop-loops", action="store_true", help="leave self-loops out")
-    group.add_argument("--merge-parallel", action="store_true", help="keep only the first of the edges with the same ends")
+    group.add_argument("--merge-parallel", action="store_true", help="keep only one of the edges with the same ends")
     group.add_argument("--directed", action="store_true", help="for gSpan and TUDataset: edges go from their first node")
     return parser
 
