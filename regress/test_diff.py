@@ -4,6 +4,7 @@ import itertools
 import json
 import math
 import random
+from collections import Counter
 
 import pytest
 
@@ -96,6 +97,22 @@ def test_against_brute_force(db, costs):
         assert sum(row[-1] for row in rows) == pytest.approx(least_cost(a, b, costs), abs=1e-4), (str(a), str(b))
         assert applied(a, rows) == (b.nodes, b.edges)
         assert [row[0] for row in rows] == list(range(1, len(rows) + 1))
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_parallel_edges(db, directed):
+    """Edges that did not change are in no row, though the costs cannot tell them from those that did."""
+    rng = random.Random(7)
+    for _ in range(100):
+        old, new = (Counter((rng.choice("xy"), rng.randrange(3)) for _ in range(rng.randrange(6))) for _ in "ab")
+        ends = rng.choice([(0, 0), (0, 1), (1, 2)])
+        a, b = (json.dumps({"nodes": ["kept", "u", "v"], "names": names, "directed": directed, "multigraph": True,
+                            "edges": [[*ends, label, {"note": note}] for label, note in edges.elements()]})
+                for names, edges in ((["kept", "u", "v"], old), (["kept", "u2", "v2"], new)))
+        rows = [row for row in diff(db, a, b) if row[1].startswith("edge")]
+        labels = [Counter(label for label, _ in edges.elements()) for edges in (old, new)]
+        assert sum(row[-1] for row in rows) == max(old.total(), new.total()) - (labels[0] & labels[1]).total()
+        assert len(rows) == max(old.total(), new.total()) - (old & new).total()
 
 
 @pytest.mark.parametrize("renamed, labels", [(0, 1), (5, 1), (200, 3), (1000, 50), (1999, 2000)])

@@ -43,6 +43,11 @@ def test_what_can_be_left_out(db):
     assert db.value("SELECT graph_edge_count(graph_from_columns('{5,6}'::int[], '{5}'::bigint[], '{6}'::smallint[]))") == 1
 
 
+def test_parallel_edges(db):
+    count = "graph_edge_count(graph_from_columns('{{a,b}}', '{{a,a,a}}', '{{b,b,b}}', edge_labels => '{{x,x,y}}'{}))".format
+    assert db.rows(f"SELECT {count('')}, {count(', multigraph => true')}, {count(', merge_parallel => true')}") == [(2, 3, 1)]
+
+
 @pytest.mark.parametrize("arguments, cause", [
     ("'{a,a}', NULL, NULL", "two nodes have the id"),
     ("'{a}', '{a}', '{b}'", "not declared"),
