@@ -20,7 +20,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_EXTENSION_PACKAGE_NAME ${package})
 string(REPLACE "paths, " "paths,\n" CPACK_DEBIAN_EXTENSION_DESCRIPTION "${description}")
 set(CPACK_DEBIAN_EXTENSION_PACKAGE_DEPENDS "postgresql-${pg_major}, python3, python3-psycopg")
-set(CPACK_DEBIAN_EXTENSION_PACKAGE_SUGGESTS ${package}-training)
+set(CPACK_DEBIAN_EXTENSION_PACKAGE_SUGGESTS "${package}-training, graphviz")
 
 set(CPACK_DEBIAN_TRAINING_PACKAGE_NAME ${package}-training)
 set(CPACK_DEBIAN_TRAINING_DESCRIPTION "Adds ged_train, which trains networks with LibTorch. Using them does not\nneed this package.")

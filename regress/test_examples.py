@@ -37,18 +37,32 @@ def test_readme(cluster, db):
     assert lines_of(psql(cluster, blocks_of("README.md", "sql")[0], "readme"))[:-1] == lines_of(shown)
 
 
-def test_reference(cluster, db):
-    db.rows("CREATE DATABASE reference")
-    reader = Session(cluster, "reference")
-    reader.rows("CREATE EXTENSION pg_ged")
-    script = "".join(blocks_of("docs/reference.md", "sql"))
+def wrong_rows(reader, script):
     wrong = {}
     for statement, shown in re.findall(r"(.*?);(?:  -- ([^\n]*))?\n", script, re.DOTALL):
         reader.rows(statement)
         result = reader.cursor.pgresult
         if shown and (row := " | ".join(result.get_value(0, column).decode() for column in range(result.nfields))) != shown:
             wrong[statement] = row
-    assert not wrong
+    return wrong
+
+
+def with_programs(cluster):
+    path = [str(cluster.installation.path_of("--bindir")), os.path.dirname(sys.executable), os.environ["PATH"]]
+    return {**cluster.environment, "PATH": os.pathsep.join(path), "PGCLIENTENCODING": "UTF8"}
+
+
+def test_guide_to_other_graphs(cluster, db):
+    subprocess.run(blocks_of("docs/graphs.md", "sh")[0], shell=True, env=with_programs(cluster), cwd=PROJECT, check=True)
+    assert not wrong_rows(db, "".join(blocks_of("docs/graphs.md", "sql")))
+
+
+def test_reference(cluster, db):
+    db.rows("CREATE DATABASE reference")
+    reader = Session(cluster, "reference")
+    reader.rows("CREATE EXTENSION pg_ged")
+    script = "".join(blocks_of("docs/reference.md", "sql"))
+    assert not wrong_rows(reader, script)
     for job in (2, 3, 4):
         reader.rows("CALL ged_wait(%s)", job)
     assert [name for name in reader.column(USERS_FUNCTIONS) if not re.search(rf"\b{name}\(", script)] == []
@@ -73,12 +87,10 @@ def test_links():
 
 def test_examples(cluster):
     sessions = blocks_of("docs/examples.md", "console")
-    path = [str(cluster.installation.path_of("--bindir")), os.path.dirname(sys.executable), os.environ["PATH"]]
-    environment = {**cluster.environment, "PATH": os.pathsep.join(path), "PGCLIENTENCODING": "UTF8"}
     assert len(sessions) >= 4
     for step in re.split(r"^\$ ", "".join(sessions), flags=re.MULTILINE)[1:]:
         command, _, shown = step.partition("\n")
-        printed = subprocess.check_output(command.split(), env=environment, cwd=PROJECT, encoding="utf-8")
+        printed = subprocess.check_output(command.split(), env=with_programs(cluster), cwd=PROJECT, encoding="utf-8")
         assert lines_of(printed) == lines_of(shown), command
 
 

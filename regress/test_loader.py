@@ -1,6 +1,7 @@
 """pg_ged_load, as installed."""
 
 import gzip
+import json
 import lzma
 import signal
 import subprocess
@@ -215,3 +216,31 @@ def test_parents_and_unusual_valences(db, load, tmp_path):
     assert "--no-strict" in load("a.smi", "--parent").stdout
     assert load("a.smi", "--append", "--no-strict").stdout == ""
     assert db.column("SELECT graph_node_count(g) FROM t ORDER BY id") == [4, 11, 4]
+
+
+def test_json_lines(load, db, tmp_path):
+    def line(number):
+        target = 9 if number % 50 == 7 else 1
+        return json.dumps({"graph": {"name": f"f{number}", "note": PADDING}, "nodes": ["a", "b"], "edges": [[0, target]]})
+
+    (tmp_path / "a.jsonl").write_text("\r\n".join([*map(line, range(150)), " ", "{", "null", '{"nodes": [{"x": 1}]}']))
+    result = load("a.jsonl")
+    assert [int(reject.split(":")[1]) for reject in result.stdout.splitlines()] == [8, 58, 108, 152, 153]
+    assert db.rows("SELECT line, name, properties ->> 'note', graph_edge_count(g) FROM t ORDER BY id") == [
+        *((number + 1, f"f{number}", PADDING, 1) for number in range(150) if number % 50 != 7), (154, None, None, 0)]
+
+
+def test_dot(load, db, tmp_path):
+    (tmp_path / "a.gv").write_text("""digraph flow { // a comment
+          subgraph cluster_loop { label = "loop"; b [shape=record, label="{x|y}"] }
+          a [id=7, label="é"]; a -> {b c} [weight=2.5, zip=007]; a -> b [label=again]; c -> c }
+        strict graph { 1 -- 2; 2 -- 1 }""")
+    assert load("a.gv").returncode == 0
+    assert db.rows("SELECT line, name, graph_is_directed(g), graph_edge_count(g) FROM t ORDER BY id") == [
+        (1, "flow", True, 4), (2, None, False, 1)]
+    assert db.rows("SELECT n.name, label, attributes FROM t, graph_nodes(g) n WHERE line = 1 ORDER BY 1") == [
+        ("a", "é", {"id_": 7}), ("b", "", {"shape": "record", "record": "{x|y}", "subgraphs": ["cluster_loop"]}), ("c", "c", {})]
+    assert db.column("SELECT attributes FROM t, graph_edges(g) WHERE attributes <> '{}'") == [{"weight": 2.5, "zip": "007"}] * 2
+    (tmp_path / "b.dot").write_text("digraph { a -> b }\ndigraph { a -> }")
+    result = load("--append", "b.dot")
+    assert result.returncode == 1 and "b.dot: invalid DOT: syntax error in line 2" in result.stderr

@@ -31,6 +31,10 @@ class Format:
     can_cut: Callable[[str, str], bool] | None = None
     has_header: bool = False
 
+    @property
+    def is_json_lines(self) -> bool:
+        return self.function == "graph_from_json" and self.can_cut is not None
+
 
 FORMATS = {
     "smi": Format("graphs_from_smi", TABLE_OPTIONS, (".smi", ".smiles", ".cxsmiles", ".ism"), lambda *_: True, True),
@@ -43,10 +47,12 @@ FORMATS = {
     "gml": Format("graph_from_gml", ATTRIBUTE_OPTIONS, (".gml",)),
     "tudataset": Format("graphs_from_tudataset", TUDATASET_OPTIONS, (ADJACENCY_ENDING,), lambda *_: False),
     "json": Format("graph_from_json", ATTRIBUTE_OPTIONS, (".json",)),
+    "jsonl": Format("graph_from_json", ATTRIBUTE_OPTIONS, (".jsonl", ".ndjson"), lambda *_: True),
+    "dot": Format("graph_from_json", ATTRIBUTE_OPTIONS, (".dot", ".gv"), lambda *_: True),
 }
 # Of chemists' and analysts' other files. No --format would help with these.
 UNREAD_SUFFIXES = frozenset(
-    ".7z .arrow .cdx .cdxml .cif .cml .db .doc .docx .dot .dwar .feather .gv .h5 .html .inchi .mae .maegz .mol2 "
+    ".7z .arrow .cdx .cdxml .cif .cml .db .doc .docx .dwar .feather .h5 .html .inchi .mae .maegz .mol2 "
     ".mrv .net .npz .ods .oeb .parquet .pdb .pdbqt .pdf .pickle .pkl .rar .rdf .rxn .sqlite .tar .tgz .xls .xlsb .xlsm .xlsx "
     ".xyz .zip .zst".split()
 )

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from . import Refusal
+from .dot import dot_as_json_lines
 from .folders import adjacency_file, other_files
 from .formats import DECOMPRESSORS, FORMATS, Source, check_signature
 from .tables import MOST_SAMPLED_LINES, csv_as_smi, is_empty, looks_like_csv
@@ -52,6 +53,8 @@ def decoded_lines(stream: Any, encoding: str) -> Iterator[str]:
 
 
 def lines_to_send(source: Source, lines: Iterator[str], options: argparse.Namespace) -> Iterator[str]:
+    if source.format == "dot":
+        return dot_as_json_lines(lines)
     is_csv = source.format == "csv" or source.format == "smi" and options.delimiter is not None
     if source.format == "smi" and not is_csv:
         sample = list(itertools.islice(lines, MOST_SAMPLED_LINES))

@@ -21,6 +21,14 @@ from .pieces import Piece
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 MOST_TITLE_LINES = 100
+BAD_INPUT = (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, psycopg.errors.StatementTooComplex)
+# Nodes have no ids in the graph type's own JSON.
+AS_NODE_LINK = sql.SQL("""CASE WHEN document #> '{{nodes,0,id}}' IS NULL
+    THEN {schema}.graph_to_json(document::{schema}.graph) ELSE document END""")
+JSON_LINES = sql.SQL("""SELECT line, document #>> '{{graph,name}}',
+    jsonb_send(CASE jsonb_typeof(document -> 'graph') WHEN 'object' THEN jsonb_strip_nulls(document -> 'graph') ELSE '{{}}' END),
+    {}({}), NULL::text FROM string_to_table(%(text)s::text, E'\\n') WITH ORDINALITY AS lines (text, line),
+    CAST(CASE WHEN text ~ '[^[:space:]]' THEN text END AS jsonb) AS document WHERE document IS NOT NULL""")
 
 
 @dataclass
@@ -56,9 +64,13 @@ class Reader:
     def query(self, form: Format, companions: Iterable[str]) -> sql.Composed:
         names = [name for name in form.options if getattr(self.options, name) is not None] + list(companions)
         arguments = [sql.SQL("{} => {}").format(sql.Identifier(name), sql.Placeholder(name)) for name in names]
-        content = sql.SQL("%(text)s::text::jsonb" if form is FORMATS["json"] else "%(text)s::text")
+        content: sql.Composable = sql.SQL("%(text)s::text::jsonb" if form is FORMATS["json"] else "%(text)s::text")
+        if form.is_json_lines:
+            content = AS_NODE_LINK.format(schema=sql.Identifier(self.schema))
         call = sql.SQL("{}({})").format(sql.Identifier(self.schema, form.function), sql.SQL(", ").join([content, *arguments]))
         send = sql.Identifier(self.schema, "graph_send")
+        if form.is_json_lines:
+            return JSON_LINES.format(send, call)
         if form.can_cut is None:
             return sql.SQL("SELECT 1, %(name)s::text, jsonb_send('{{}}'), {}({}), NULL::text").format(send, call)
         item = "properties ->> %(name_column)s::text"
@@ -89,12 +101,25 @@ class Reader:
             if self.options.smiles_column is None and self.is_header(piece, line):
                 raise Refusal(f"{piece.source.shown}: the header seems to be line {record.line}: pass --skip {record.line - 1}")
 
+    def read_json_lines(self, piece: Piece, lines: list[str], first_line: int) -> list[Record]:
+        """One bad graph fails its query, so halving finds it."""
+        try:
+            return [Record(line + first_line - 1, *rest) for line, *rest in self.rows_of(piece, "\n".join(lines))]
+        except BAD_INPUT as error:
+            if len(lines) == 1:
+                return [Record(first_line, None, b"", None, message_of(error))]
+        half = len(lines) // 2
+        return self.read_json_lines(piece, lines[:half], first_line) + self.read_json_lines(piece, lines[half:], first_line + half)
+
     def read(self, piece: Piece) -> list[Record]:
         form, name = FORMATS[piece.source.format], Path(piece.source.shown).stem
         self.notices = []
+        if form.is_json_lines:
+            piece.notices = self.notices
+            return self.read_json_lines(piece, piece.text.split("\n"), piece.first_line)
         try:
             rows = self.rows_of(piece, piece.header + piece.text)
-        except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, psycopg.errors.StatementTooComplex) as error:
+        except BAD_INPUT as error:
             if form.can_cut:
                 raise Refusal(f"{piece.source.shown}: {message_of(error)}") from None
             return [Record(1, name, b"", None, message_of(error))]

@@ -1,0 +1,73 @@
+"""DOT files as lines of node-link JSON. Graphviz parses them, and lays nothing out."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+from collections.abc import Iterator
+from typing import Any
+
+from . import Refusal
+
+Json = dict[str, Any]
+GRAPHVIZ_KEYS = {"name", "directed", "strict", "objects", "nodes", "edges", "subgraphs", "tail", "head"}
+NODE_LINK_KEYS = {"id", "key", "source", "target"}
+# DOT has only text. This takes no spelling, such as 007, that a number would lose.
+NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,15})?")
+
+
+def attributes_of(part: Json) -> Json:
+    return {
+        key + "_" * (key in NODE_LINK_KEYS): json.loads(value) if key != "label" and NUMBER.fullmatch(value) else value
+        for key, value in part.items()
+        if key not in GRAPHVIZ_KEYS and not key.startswith("_") and isinstance(value, str) and value
+    }
+
+
+def is_anonymous(part: Json) -> bool:
+    return bool(part["name"].startswith("%"))
+
+
+def node_of(node: Json, subgraphs: list[str]) -> Json:
+    attributes = attributes_of(node)
+    label = attributes.pop("label", "").replace("\\N", node["name"])
+    # A record's label is a table of fields, such as a block's whole code, and not a name.
+    if attributes.get("shape") in ("record", "Mrecord"):
+        attributes["record"], label = label, ""
+    return {**attributes, "id": node["name"], "label": label, "subgraphs": subgraphs or None}
+
+
+def node_link_of(graph: Json) -> Json:
+    parts = {part["_gvid"]: part for part in graph.get("objects", [])}
+    subgraphs = [part for number, part in parts.items() if number < graph["_subgraph_cnt"] and not is_anonymous(part)]
+    places: dict[int, list[str]] = {number: [] for number in parts if number >= graph["_subgraph_cnt"]}
+    for subgraph in subgraphs:
+        for number in subgraph.get("nodes", []):
+            places[number].append(subgraph["name"])
+    return {
+        "directed": graph["directed"],
+        "multigraph": True,
+        "graph": {
+            **attributes_of(graph),
+            "name": None if is_anonymous(graph) else graph["name"],
+            "subgraphs": {subgraph["name"]: attributes_of(subgraph) for subgraph in subgraphs} or None,
+        },
+        "nodes": [node_of(parts[number], names) for number, names in places.items()],
+        "links": [
+            {"label": "", **attributes_of(edge), "source": parts[edge["tail"]]["name"], "target": parts[edge["head"]]["name"]}
+            for edge in graph.get("edges", [])
+        ],
+    }
+
+
+def dot_as_json_lines(lines: Iterator[str]) -> Iterator[str]:
+    try:
+        parsed = subprocess.run(["dot", "-Tdot_json"], input="".join(lines), capture_output=True, encoding="utf-8")
+    except FileNotFoundError:
+        raise Refusal("reading DOT needs the program dot: install the package graphviz") from None
+    if parsed.returncode:
+        raise Refusal("invalid DOT: " + " ".join(parsed.stderr.replace("Error: <stdin>: ", "").split()))
+    # Graphviz indents all of a graph but its closing brace.
+    for text in parsed.stdout.split("\n}\n")[:-1]:
+        yield json.dumps(node_link_of(json.loads(text + "}", strict=False))) + "\n"
