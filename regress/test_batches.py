@@ -112,13 +112,14 @@ def test_self_join_takes_the_cheaper_direction(db, device):
 
 def test_many_neighbours_with_long_ids_from_several_tiles(db):
     """Such ids fill a tile with 16,000 rows, and the left rows then meet the tiles in groups."""
-    db.rows("""CREATE TEMP TABLE wordy AS SELECT lpad(i::text, 990, '0') COLLATE "C" AS id, repeat('C', 1 + mod(i, 40))::graph AS g
-               FROM generate_series(1, 18000) i""")
+    db.rows("""CREATE TEMP TABLE wordy AS SELECT lpad(i::text, 990, '0') COLLATE "C" AS id,
+        repeat('C', 1 + mod(i, 40))::graph AS g        FROM generate_series(1, 18000) i""")
     left = "SELECT i AS id, repeat('C', 1 + mod(i, 7))::graph AS g FROM generate_series(1, 130) i"
     finish(db, "ged_join(%s, 'TABLE wordy', 'long_lists', k => 1000)", left)
     # Between two chains, each further atom takes two edits.
     expected = db.rows("""SELECT l, r, d FROM generate_series(1, 130) l, LATERAL (
-        SELECT r, 2 * abs(mod(l, 7) - mod(r, 40)) AS d FROM generate_series(1, 18000) r ORDER BY d, r LIMIT 1000) n ORDER BY 1, 2""")
+        SELECT r, 2 * abs(mod(l, 7) - mod(r, 40)) AS d FROM generate_series(1, 18000) r ORDER BY d, r LIMIT 1000) n
+        ORDER BY 1, 2""")
     assert db.rows("SELECT left_id, right_id::int, distance FROM long_lists ORDER BY 1, 2") == expected
 
 

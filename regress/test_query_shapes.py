@@ -41,8 +41,10 @@ JOINS = [
     ("{t} FULL JOIN probe p ON p.id = t.id", "coalesce(p.g, 'CCO')", "p.id"),
     ("{t} JOIN parted p USING (id)", "'CCCCN'::graph", "p.id"),
 ]
-FILTERS = ["true", "true", "mod(t.id, 3) = 1", "t.id < 25", "t.g @> 'CO'", "ged_within(t.g, 'CCCCO', 7)", "t.g IS NULL OR t.grp = 2",
-           "{d} <= 6", "8 > {d}", "{d} = 5", "{d} < 'NaN'", "t.grp IN (SELECT grp FROM probe)", "random() >= 0", "now() > '2000-01-01'",
+FILTERS = ["true", "true", "mod(t.id, 3) = 1", "t.id < 25", "t.g @> 'CO'", "ged_within(t.g, 'CCCCO', 7)",
+           "t.g IS NULL OR t.grp = 2",
+           "{d} <= 6", "8 > {d}", "{d} = 5", "{d} < 'NaN'", "t.grp IN (SELECT grp FROM probe)",
+           "random() >= 0", "now() > '2000-01-01'",
            "NOT EXISTS (SELECT FROM probe r WHERE r.id = t.grp)"]
 # An ordering that leaves ties has only the distance as its column.
 SELECTIONS = [
@@ -52,7 +54,8 @@ SELECTIONS = [
     "SELECT t.id, graph_hash(t.g), {d} + 1 AS d FROM {rows} ORDER BY {d} {direction}, t.g <-> 'CCC', 1 {limit}",
     "SELECT t.id, count(*) OVER (PARTITION BY mod(t.id, 4)), {d} AS d FROM {rows} ORDER BY d {direction}, 1 {limit}",
     "SELECT t.id, rank() OVER (ORDER BY {d}), {d} AS d FROM {rows} ORDER BY d {direction}, 1 {limit}",
-    "SELECT mod(t.id, 5) + 1, count(*), {d} AS d FROM {rows} GROUP BY mod(t.id, 5), t.g, {q} ORDER BY d {direction}, 1, 2 {limit}",
+    "SELECT mod(t.id, 5) + 1, count(*), {d} AS d FROM {rows} GROUP BY mod(t.id, 5), t.g, {q}"
+    " ORDER BY d {direction}, 1, 2 {limit}",
     "SELECT count(*), {d} AS d FROM {rows} GROUP BY d ORDER BY d {direction} {limit}",
     "SELECT DISTINCT {d} AS d FROM {rows} ORDER BY d {direction} {limit}",
     "SELECT t.id, generate_series(1, mod(t.id, 3)), {d} AS d FROM {rows} ORDER BY d {direction}, 1, 2 {limit}",
@@ -61,7 +64,8 @@ SELECTIONS = [
     " WHERE place <= 2 ORDER BY d {direction}, 1 {limit}",
     "SELECT * FROM (SELECT t.grp, t.id, {d} AS d FROM {rows} ORDER BY d) s WHERE grp = 1 ORDER BY grp FETCH FIRST ROW WITH TIES",
 ]
-LIMITS = ["LIMIT 1", "LIMIT 5", "LIMIT 5", "LIMIT 4 OFFSET 3", "LIMIT 0", "LIMIT NULL", "LIMIT 400", "", "LIMIT (SELECT 3)", "LIMIT k"]
+LIMITS = ["LIMIT 1", "LIMIT 5", "LIMIT 5", "LIMIT 4 OFFSET 3", "LIMIT 0", "LIMIT NULL", "LIMIT 400", "",
+          "LIMIT (SELECT 3)", "LIMIT k"]
 USES = [
     "SELECT * FROM (VALUES (3)) v (k), LATERAL ({}) s",
     "SELECT * FROM (VALUES (2), (NULL), (6), (2)) v (k), LATERAL ({}) s",

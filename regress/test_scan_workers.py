@@ -131,7 +131,8 @@ def test_busy_scans_leave_slots_to_jobs_and_other_queries(cluster, db):
             wait_until(lambda: sum(len(workers_of(client)) for client in clients) >= 4)
             finish(db, f"ged_score({ONE_PAIR}, 'beside_scans')")
             db.rows("RESET ALL; SET enable_seqscan = on; SET min_parallel_table_scan_size = 0; SET parallel_setup_cost = 0")
-            assert "Workers Launched: 2" in str(db.rows("EXPLAIN ANALYZE SELECT count(*) FROM library WHERE graph_hash(g) IS NULL"))
+            plan = db.rows("EXPLAIN ANALYZE SELECT count(*) FROM library WHERE graph_hash(g) IS NULL")
+            assert "Workers Launched: 2" in str(plan)
             assert sum(len(workers_of(client)) for client in clients) <= 4
         finally:
             for client in clients:

@@ -109,7 +109,8 @@ class Reader:
             if len(lines) == 1:
                 return [Record(first_line, None, b"", None, message_of(error))]
         half = len(lines) // 2
-        return self.read_json_lines(piece, lines[:half], first_line) + self.read_json_lines(piece, lines[half:], first_line + half)
+        earlier = self.read_json_lines(piece, lines[:half], first_line)
+        return earlier + self.read_json_lines(piece, lines[half:], first_line + half)
 
     def read(self, piece: Piece) -> list[Record]:
         form, name = FORMATS[piece.source.format], Path(piece.source.shown).stem
