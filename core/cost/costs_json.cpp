@@ -29,39 +29,6 @@ void add_substitution(EditCosts<double>& costs, const std::string& from, const s
   if (costs.labels[to].sub.emplace(from, cost).second) costs.labels[to].implied.insert(from);
 }
 
-struct CostsEvents final : nlohmann::json_sax<nlohmann::json> {
-  CostsReader reader;
-
-  bool null() override { reader.other_value(); }
-  bool boolean(bool /*value*/) override { reader.other_value(); }
-  bool string(string_t& /*value*/) override { reader.other_value(); }
-  bool binary(binary_t& /*value*/) override { reader.other_value(); }
-  bool start_array(size_t /*size*/) override { reader.other_value(); }
-  bool end_array() override { reader.other_value(); }
-  bool number_integer(number_integer_t value) override { return number_float(static_cast<double>(value), {}); }
-  bool number_unsigned(number_unsigned_t value) override { return number_float(static_cast<double>(value), {}); }
-  bool number_float(number_float_t value, const string_t& /*text*/) override {
-    reader.number(value);
-    return true;
-  }
-  bool start_object(size_t /*size*/) override {
-    reader.open_object();
-    return true;
-  }
-  bool end_object() override {
-    reader.close_object();
-    return true;
-  }
-  bool key(string_t& name) override {
-    reader.key(name);
-    return true;
-  }
-  bool parse_error(size_t /*position*/, const std::string& /*token*/,
-                   const nlohmann::json::exception& error) override {
-    refuse_costs(printable(error.what(), 200));
-  }
-};
-
 void write_costs_of_kind(const EditCosts<double>& costs, const std::string& prefix, nlohmann::json& into) {
   into[prefix + "sub"] = costs.sub;
   into[prefix + "del"] = costs.del;
@@ -104,17 +71,16 @@ std::string CostsReader::place() const {
          (is_among_contexts() ? " of context " : " of label ") + quote(keys_[1]);
 }
 
-void CostsReader::other_value() const {
+void CostsReader::refuse_value() const {
   refuse_costs(place() + (expects_number() ? " must be a finite number" : " must be a JSON object"));
 }
 
-void CostsReader::open_object() {
-  if (expects_number()) other_value();
+void CostsReader::open(Container container) {
+  if (container == Container::array || expects_number()) refuse_value();
   keys_.emplace_back();
 }
 
 void CostsReader::key(std::string_view name) {
-  poll();
   keys_.back() = name;
   if (keys_.size() == kOfKind) {
     const std::string_view edit = name.starts_with("node_") || name.starts_with("edge_") ? name.substr(5) : "";
@@ -129,8 +95,10 @@ void CostsReader::key(std::string_view name) {
   }
 }
 
-void CostsReader::number(double cost) {
-  if (!expects_number()) other_value();
+void CostsReader::scalar(std::optional<Value> value) {
+  const auto* whole = value ? std::get_if<int64_t>(&*value) : nullptr;
+  if (!expects_number() || !(whole != nullptr || (value && std::holds_alternative<double>(*value)))) refuse_value();
+  const double cost = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(*value);
   if (cost < 0) refuse_costs(place() + " is negative");
   EditCosts<double>& costs = keys_[0].starts_with("node_") ? costs_.nodes : costs_.edges;
   const std::string& name = keys_.back();
@@ -152,9 +120,9 @@ void CostsReader::number(double cost) {
 
 RealCosts read_real_costs_json(std::string_view text) {
   if (text.size() > kMostCostsJsonBytes) throw Error(ErrorKind::limit_exceeded, "the costs are longer than 16 MB");
-  CostsEvents events;
-  nlohmann::json::sax_parse(text, &events);
-  return events.reader.finish();
+  CostsReader reader;
+  parse_json_events(text, reader);
+  return reader.finish();
 }
 
 std::string write_costs_json(const RealCosts& costs) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/cost/cost_model.hpp"
+#include "core/graph/json_events.hpp"
 
 // Costs as JSON, in UTF-8: {"node_sub": 2, "node_labels": {"Cl": {"del": 2, "sub": {"Br": 0.3}}}}.
 namespace ged {
@@ -18,16 +19,13 @@ inline CostModel read_costs_json(std::string_view text) { return CostModel(read_
 // All six constants, and the tables as they were given. Numbers are read back unchanged.
 std::string write_costs_json(const RealCosts& costs);
 
-// Checks and collects costs as their JSON streams by, from text or from the server's jsonb. Anything out of place
-// is refused at once, so the nesting never passes four levels.
-class CostsReader {
+// Checks and collects costs. Anything out of place is refused at once, so the nesting never passes four levels.
+class CostsReader final : public JsonEvents {
  public:
-  void open_object();
-  void close_object() { keys_.pop_back(); }
-  void key(std::string_view name);
-  void number(double cost);
-  // An array, a string, a boolean or null.
-  [[noreturn]] void other_value() const;
+  void open(Container container) override;
+  void close() override { keys_.pop_back(); }
+  void key(std::string_view name) override;
+  void scalar(std::optional<Value> value) override;
 
   RealCosts finish() { return std::move(costs_); }
 
@@ -36,6 +34,7 @@ class CostsReader {
   bool is_among_contexts() const;
   bool expects_number() const;
   std::string place() const;
+  [[noreturn]] void refuse_value() const;
 
   RealCosts costs_;
   std::vector<std::string> keys_;  // the latest key of each open object

@@ -20,8 +20,6 @@ TEST(CostsJson, RefusesWhatIsOutOfPlace) {
       {std::string(1 << 20, '['), "the argument must be a JSON object"},
       {"1", "the argument must be a JSON object"},
       {R"({"node_sub": {}})", "node_sub must be a finite number"},
-      {R"({"node_sub": 1e400})", "overflow"},
-      {R"({"node_sub": 1)", "parse error"},
       {R"({"sub": 1})", R"(unknown key "sub")"},
       {R"({"edge_labels": 1})", "edge_labels must be a JSON object"},
       {R"({"edge_labels": {"1": {"sub": 1}}})", R"("sub" of label "1" must be a JSON object)"},
@@ -30,6 +28,8 @@ TEST(CostsJson, RefusesWhatIsOutOfPlace) {
   for (const auto& refusal : cases) {
     EXPECT_TRUE(fails_with(ErrorKind::bad_argument, refusal.second, [&] { read_costs_json(refusal.first); }));
   }
+  EXPECT_TRUE(fails_with(ErrorKind::bad_text, "overflow", [] { read_costs_json(R"({"node_sub": 1e400})"); }));
+  EXPECT_TRUE(fails_with(ErrorKind::bad_text, "parse error", [] { read_costs_json(R"({"node_sub": 1)"); }));
   EXPECT_TRUE(fails_with(ErrorKind::limit_exceeded, "16 MB",
                          [] { read_costs_json(std::string(kMostCostsJsonBytes + 1, ' ')); }));
 }

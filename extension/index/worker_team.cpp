@@ -9,7 +9,7 @@ namespace {
 constexpr int kSlotsPerProcess = 12;
 constexpr size_t kLeastKeyCapacity = 8192;
 
-constexpr int kMostSeats = 256;
+constexpr int kMostScanWorkers = 256;
 // A seat whose worker never starts is free again after this long.
 constexpr int kStartMilliseconds = 2000;
 
@@ -20,12 +20,13 @@ WorkerSeat* free_seat() {
   if (seats == nullptr) {
     bool exists = false;
     LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
-    seats =
-        static_cast<WorkerSeat*>(ShmemInitStruct("pg_ged scan workers", kMostSeats * sizeof(WorkerSeat), &exists));
-    if (!exists) std::uninitialized_value_construct_n(seats, kMostSeats);
+    seats = static_cast<WorkerSeat*>(
+        ShmemInitStruct("pg_ged scan workers", kMostScanWorkers * sizeof(WorkerSeat), &exists));
+    if (!exists) std::uninitialized_value_construct_n(seats, kMostScanWorkers);
     LWLockRelease(AddinShmemInitLock);
   }
-  const std::span usable(seats, std::min({max_worker_processes / 2, (max_parallel_workers + 1) / 2, kMostSeats}));
+  const std::span usable(seats,
+                         std::min({max_worker_processes / 2, (max_parallel_workers + 1) / 2, kMostScanWorkers}));
   const auto found = std::ranges::find_if(usable, [now = GetCurrentTimestamp()](auto& seat) { return seat < now; });
   return found == usable.end() ? nullptr : &*found;
 }

@@ -3,7 +3,7 @@
 #include "core/cost/costs_json.hpp"
 #include "core/cost/near_misses.hpp"
 #include "core/error.hpp"
-#include "extension/server/conversions.hpp"
+#include "extension/readers/json.hpp"
 
 namespace pg_ged {
 
@@ -24,26 +24,10 @@ ged::RealCosts noting_near_miss(ged::RealCosts costs) {
 
 }  // namespace
 
-// Walks the jsonb itself: its text can be far longer, and making that cannot be cancelled.
 ged::RealCosts read_real_costs(Jsonb* costs) {
   ged::CostsReader reader;
-  JsonbIterator* iterator = call_server([&] { return JsonbIteratorInit(&costs->root); });
-  for (JsonbValue value;;) {
-    const JsonbIteratorToken token = call_server([&] { return JsonbIteratorNext(&iterator, &value, false); });
-    if (token == WJB_DONE) return noting_near_miss(reader.finish());
-    if (token == WJB_BEGIN_OBJECT) {
-      reader.open_object();
-    } else if (token == WJB_END_OBJECT) {
-      reader.close_object();
-    } else if (token == WJB_KEY) {
-      reader.key(as_utf8({value.val.string.val, static_cast<size_t>(value.val.string.len)}));
-    } else if (token == WJB_VALUE && value.type == jbvNumeric) {
-      reader.number(call_server(
-          [&] { return DatumGetFloat8(DirectFunctionCall1(numeric_float8, NumericGetDatum(value.val.numeric))); }));
-    } else {
-      reader.other_value();
-    }
-  }
+  walk_jsonb(costs, reader);
+  return noting_near_miss(reader.finish());
 }
 
 }  // namespace pg_ged

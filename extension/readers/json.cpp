@@ -1,3 +1,5 @@
+#include "extension/readers/json.hpp"
+
 #include "core/formats/json_reader.hpp"
 #include "extension/readers/options.hpp"
 
@@ -22,8 +24,9 @@ std::optional<ged::Value> scalar_of(const JsonbValue& value) {
   return ged::parse_number(text).value_or(text);
 }
 
-// Walks the jsonb itself: its text can be far longer, and making that cannot be cancelled.
-void walk(Jsonb* document, ged::JsonEvents& events) {
+}  // namespace
+
+void pg_ged::walk_jsonb(Jsonb* document, ged::JsonEvents& events) {
   JsonbIterator* iterator = call_server([&] { return JsonbIteratorInit(&document->root); });
   for (JsonbValue value;;) {
     ged::poll();
@@ -42,14 +45,12 @@ void walk(Jsonb* document, ged::JsonEvents& events) {
   }
 }
 
-}  // namespace
-
 SQL_FUNCTION(graph_from_json) {
   Jsonb* document = PG_GETARG_JSONB_P(0);
   const ged::ReadOptions options = read_options_of(fcinfo);
   return guarded([&] {
     ged::JsonGraphReader reader(in_utf8(options));
-    walk(document, reader);
+    walk_jsonb(document, reader);
     const ged::RemarkedGraph result = reader.finish();
     tell_remark(result.remark);
     return graph_datum(ged::encode(result.graph));

@@ -29,12 +29,12 @@ FROM (VALUES ('[]', 'the argument must be a JSON object'),
              ('{"node_subst": 2}', 'unknown key "node_subst"'),
              ('{"node_sub": -1}', 'node_sub is negative'),
              ('{"edge_del": "NaN"}', 'edge_del must be a finite number'),
+             ('{"node_sub": 1e400}', 'node_sub must be a finite number'),
              ('{"node_labels": {"C": 1}}', 'the entry of label "C" must be a JSON object'),
              ('{"node_labels": {"C": {"add": 1}}}', 'unknown key "add" of label "C"'),
              ('{"node_labels": {"C": {"sub": {"C": 1}}}}', 'keeping label "C" is no edit, and cannot have a cost'),
              ('{"node_labels": {"C": {"sub": {"N": 1}}, "N": {"sub": {"C": 2}}}}',
               'substituting "N" and "C" is given two costs')) AS refusals (costs, cause);
-SELECT throws_ok($$SELECT ged_approx('C', 'N', costs => '{"node_sub": 1e400}')$$, '22003', NULL, 'a cost beyond float8');
 SELECT throws_ok($$SELECT ged_approx('C', 'N', effort => -1)$$, '22023', NULL, 'a negative effort');
 SELECT throws_ok($$SELECT ged_approx('C', 'N', effort => 'NaN')$$, '22023', NULL, 'an effort of NaN');
 SELECT throws_ok($$SELECT ged_approx('C', 'N', method => 'best')$$, '22023', 'unknown method "best"');
