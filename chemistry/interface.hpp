@@ -18,7 +18,7 @@ struct MoleculeOptions {
   bool is_hurried = false;
 };
 
-// Its result is an encoded graph, or nothing if it is hurried and the molecule's stereo might take long.
+// Its result is an encoded graph, or nothing if it is hurried and the molecule might take long.
 inline constexpr TaskName kReadMolecule{"pg_ged_chemistry", "pg_ged_read_molecule_task"};
 
 inline std::string molecule_request(std::string_view text, MoleculeOptions options) {

@@ -5,17 +5,22 @@
 #include <GraphMol/SmilesParse/SmilesParse.h>
 #include <RDGeneral/RDLog.h>
 
+#include <compare>
 #include <memory>
 #include <sstream>
 #include <utility>
 
+#include "chemistry/conjugation/ranking.hpp"
+#include "chemistry/conjugation/resonance.hpp"
 #include "chemistry/interface.hpp"
-#include "chemistry/molecule/aromaticity.hpp"
 #include "chemistry/molecule/cleanup.hpp"
 #include "chemistry/molecule/conversion.hpp"
-#include "chemistry/molecule/fragments.hpp"
+#include "chemistry/molecule/ring_hydrogens.hpp"
 #include "chemistry/molecule/smiles.hpp"
 #include "chemistry/molecule/stereo_units.hpp"
+#include "chemistry/notation/cxsmiles.hpp"
+#include "chemistry/notation/unkept.hpp"
+#include "chemistry/notation/wedges.hpp"
 #include "core/formats/reply.hpp"
 #include "core/graph/builder.hpp"
 #include "core/graph/codec.hpp"
@@ -61,20 +66,8 @@ class CapturedLog {
   RDLogger warnings_;
 };
 
-// Indigo lists the atoms of wavy bonds as |w:1,3|, where RDKit wants ChemAxon's |w:1.0,3.2|. A wavy bond says only
-// that the stereo is unknown, which the SMILES before it says too.
-std::string without_indigo_wavy_bonds(std::string smiles) {
-  for (size_t at = smiles.find('|'); (at = smiles.find("w:", at)) != std::string::npos; ++at) {
-    const size_t end = smiles.find_first_not_of("0123456789,", at + 2);
-    if ((smiles[at - 1] != '|' && smiles[at - 1] != ',') || end == std::string::npos || smiles[end] == '.')
-      continue;
-    smiles.erase(at, end - at);
-  }
-  return smiles;
-}
-
 Molecule parse_smiles(const std::string& text) {
-  Molecule molecule = parse_as_written(without_indigo_wavy_bonds(text));
+  Molecule molecule = parse_as_written(text);
   if (molecule) return molecule;
   const std::string cause = CapturedLog::cause();
   const bool is_smarts = Molecule(RDKit::SmartsToMol(text)) != nullptr;
@@ -88,14 +81,41 @@ Molecule parse_molblock(const std::string& text) {
   Molecule molecule(RDKit::MolBlockToMol(text, /*sanitize=*/false, /*removeHs=*/false));
   if (!molecule || molecule->getNumAtoms() == 0) throw Error(ErrorKind::bad_text, "it has no atoms");
   for (const RDKit::Atom* atom : molecule->atoms()) {
-    // RDKit gives a list the element that comes first in it.
-    if (!atom->hasQuery() || atom->getAtomicNum() == 0) continue;
-    if (atom->getQuery()->getNegation() || RDKit::describeQuery(atom).find("AtomOr") != std::string::npos) {
+    // Generic atoms, such as Q and X, are lists too, but have a label.
+    if (!atom->hasQuery() || !atom->getQuery()->getTypeLabel().empty()) continue;
+    const std::string query = RDKit::describeQuery(atom);
+    const bool has_element = query.find("AtomAtomicNum") != std::string::npos;
+    if (has_element &&
+        (atom->getQuery()->getNegation() || atom->getAtomicNum() == 0 || query.find("AtomOr") != std::string::npos))
       throw Error(ErrorKind::bad_text, "atom " + std::to_string(atom->getIdx() + 1) + " is a list of elements");
-    }
+  }
+  for (RDKit::Bond* bond : molecule->bonds()) {
+    // Early releases know this code only in V3000.
+    constexpr unsigned kDative = 9;
+    unsigned code = 0;
+    if (bond->getPropIfPresent(RDKit::common_properties::_MolFileBondType, code) && code == kDative)
+      bond->setBondType(RDKit::Bond::DATIVE);
   }
   return molecule;
 }
+
+// Orders fragments by their heavy atoms. Ties go by composition, not by the order of writing.
+struct FragmentSize {
+  int heavy_atoms = 0;
+  int carbons = 0;
+  int protons = 0;
+  int hydrogens = 0;
+
+  void add(const RDKit::Atom* atom) {
+    if (atom->getAtomicNum() == 1) return;
+    ++heavy_atoms;
+    carbons += static_cast<int>(atom->getAtomicNum() == 6);
+    protons += atom->getAtomicNum();
+    hydrogens += static_cast<int>(atom->getTotalNumHs(true));
+  }
+  auto operator<=>(const FragmentSize&) const =
+      default;  // NOLINT(modernize-use-nullptr): it means the implied "!= 0"
+};
 
 std::vector<bool> largest_fragment(const RDKit::ROMol& molecule) {
   std::vector<int> fragment_of;
@@ -107,30 +127,65 @@ std::vector<bool> largest_fragment(const RDKit::ROMol& molecule) {
   return marks;
 }
 
-Molecule parse(const std::string& text, const MoleculeOptions& options) {
-  const CapturedLog log;
-  Molecule molecule = options.notation == Notation::smiles ? parse_smiles(text) : parse_molblock(text);
-  // Checked before ring perception, whose time grows fast with size.
-  if (!options.largest_fragment && molecule->getNumHeavyAtoms() > kMaxNodes) {
+// Checked before ring perception, whose time grows fast with size.
+void check_size(const RDKit::ROMol& molecule, const MoleculeOptions& options) {
+  if (!options.largest_fragment && molecule.getNumHeavyAtoms() > kMaxNodes) {
     throw Error(ErrorKind::limit_exceeded, "graph has more than " + std::to_string(kMaxNodes) + " nodes");
   }
-  if (options.notation == Notation::smiles) {
-    read_bond_directions(*molecule);
-  } else {
-    read_bond_geometry(*molecule);
+}
+
+Molecule read_smiles(const std::string& text, const MoleculeOptions& options) {
+  const CxSmiles extended(text);
+  Molecule molecule = parse_smiles(extended.for_rdkit());
+  check_size(*molecule, options);
+  extended.apply(*molecule, options.strict);
+  read_bond_directions(*molecule);
+  clean_up(*molecule, options.strict);
+  if (options.strict) check_marks_of_smiles(*molecule);
+  return molecule;
+}
+
+void drop_unclear_centres(RDKit::RWMol& molecule, const std::vector<RDKit::Atom*>& unclear, bool strict) {
+  if (strict && !unclear.empty()) {
+    const StereoView view(molecule);
+    for (const StereoUnit& unit : meaningful_units(view, /*is_hurried=*/false)) {
+      const RDKit::Atom* centre = view.atom(unit.ends[0].atom);
+      if (unit.ends.size() > 1 || std::ranges::count(unclear, centre) == 0) continue;
+      throw Error(ErrorKind::bad_text,
+                  "the wedges at atom " + std::to_string(centre->getIdx() + 1) + " give it no one configuration",
+                  "To leave it unknown, pass strict => false.");
+    }
   }
+  for (RDKit::Atom* atom : unclear) atom->setChiralTag(RDKit::Atom::CHI_UNSPECIFIED);
+}
+
+Molecule read_molblock(const std::string& text, const MoleculeOptions& options) {
+  Molecule molecule = parse_molblock(text);
+  check_size(*molecule, options);
+  const std::vector<RDKit::Atom*> unclear = read_centres(*molecule);
+  read_bond_geometry(*molecule);
   // The nodes and their labels are the same whichever nitrogen it is, unless hydrogens are nodes.
-  if (options.notation == Notation::molblock && !restore_ring_hydrogens(*molecule) && options.hydrogens) {
+  if (!restore_ring_hydrogens(*molecule) && options.hydrogens) {
     throw Error(ErrorKind::bad_text, "its aromatic bonds do not say which nitrogen has a hydrogen",
                 "Save it with single and double bonds, or pass hydrogens => false.");
   }
-  try {
-    clean_up(*molecule, options.strict);
-  } catch (const RDKit::AtomValenceException& error) {
-    throw Error(ErrorKind::bad_text, printable(error.what(), 200), "If it is meant so, pass strict => false.");
-  }
-  if (options.largest_fragment) keep_atoms(*molecule, largest_fragment(*molecule));
+  clean_up(*molecule, options.strict);
+  drop_unclear_centres(*molecule, unclear, options.strict);
+  if (options.strict) check_marks_of_molblock(*molecule);
   return molecule;
+}
+
+std::string read_molecule(const std::string& text, const MoleculeOptions& options) {
+  const CapturedLog log;
+  const Molecule molecule =
+      options.notation == Notation::smiles ? read_smiles(text, options) : read_molblock(text, options);
+  if (options.largest_fragment) keep_atoms(*molecule, largest_fragment(*molecule));
+  try {
+    settle_resonance(*molecule, options.is_hurried);
+    return encode(graph_of(*molecule, {options.hydrogens, options.charges}, options.is_hurried));
+  } catch (const NeedsTime&) {
+    return "";
+  }
 }
 
 }  // namespace
@@ -140,8 +195,6 @@ void pg_ged_read_molecule_task(std::string_view request, std::string& reply) {
   reply = ged::reply_of([&] {
     ged::Unpacker parts(request);
     const auto options = parts.value<ged::MoleculeOptions>();
-    const ged::Molecule molecule = ged::parse(std::string(parts.text()), options);
-    const auto graph = ged::graph_of(*molecule, {options.hydrogens, options.charges}, options.is_hurried);
-    return graph ? ged::encode(*graph) : "";
+    return ged::read_molecule(std::string(parts.text()), options);
   });
 }

@@ -5,6 +5,8 @@
 #include "chemistry/molecule/depiction.hpp"
 #include "chemistry/molecule/graph_task.hpp"
 #include "chemistry/molecule/smiles.hpp"
+#include "chemistry/notation/wedges.hpp"
+#include "core/error.hpp"
 #include "core/graph/canonical.hpp"
 
 namespace ged {
@@ -23,6 +25,10 @@ std::string write_molblock(const Graph& graph) {
     if (atom->getChiralTag() != RDKit::Atom::CHI_UNSPECIFIED && molecule->getStereoGroups().empty()) {
       molecule->setProp(RDKit::common_properties::_MolFileChiralFlag, 1);
     }
+  }
+  if (!draw_wedges(*molecule)) {
+    throw Error(ErrorKind::limit_exceeded, "the molecule has no layout in which wedges show all its stereocentres",
+                "Use graph_to_smiles.");
   }
   return RDKit::MolToMolBlock(*molecule);
 }

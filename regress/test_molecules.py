@@ -1,13 +1,19 @@
 """A molecule has one graph however it is spelt, no two molecules share one, and each comes back out whole."""
 
+import gzip
 import itertools
 import json
 import random
+import subprocess
 
 import psycopg
 import pytest
 from rdkit import Chem
 from rdkit.Chem import AllChem, rdCIPLabeler
+
+from regress.test_examples import blocks_of
+from scripts.cluster import BUILD, PROJECT
+from scripts.reference import DATA
 
 
 def hashes(db, smiles, function="%s"):
@@ -112,6 +118,31 @@ C[NH+](CC)CCC  C[N@H+](CC)CCC
 C[N@+](CC)(CCC)CCCC
 C[N@@+](CC)(CCC)CCCC
 CC1CCC(O)CC1  C[C@H]1CCC(O)CC1
+CCn1cc[n+](C)c1  CC[n+]1ccn(C)c1  CCN1C=CN(C)[CH+]1
+CNC(N)=[NH2+]  C[NH+]=C(N)N  CN[C+](N)N
+CN(C)c1cc[n+](C)cc1  C[N+](C)=C1C=CN(C)C=C1
+CCN(CC)c1ccc2cc3ccc(=[N+](C)C)cc3oc2c1  CCN(CC)c1ccc2cc3ccc(N(C)C)cc3[o+]c2c1
+CN(C)C=CC=[N+]1CCCC1  CN(C)/C=C/C=[N+]1CCCC1  C[N+](C)=C/C=C/N1CCCC1
+CN(C)c1ccc(/C=C/c2cc[n+](C)cc2)cc1
+CN(C)c1ccc(/C=C\c2cc[n+](C)cc2)cc1
+C[C@H](F)n1cc[n+](c1)[C@H](C)F  C[C@H](F)[n+]1ccn(c1)[C@H](C)F
+C[C@H](F)n1cc[n+](c1)[C@@H](C)F  C[C@H](F)[n+]1ccn(c1)[C@@H](C)F
+CC(=O)C=C([O-])CC  CC([O-])=CC(=O)CC  CC(=O)[CH-]C(=O)CC
+[O-]c1ccc(cc1)[N+](=O)[O-]  O=C1C=CC(=[N+]([O-])[O-])C=C1
+[S-]C#N  [N-]=C=S
+Cn1ccccc1=O  C[n+]1ccccc1[O-]
+[O-]n1ccccc1=S  [S-]c1cccc[n+]1[O-]
+Cc1ccc[cH-]1  C[c-]1cccc1
+CC=C[CH2+]  C[CH+]C=C
+CC1=CC2=C3C=CC=CC3=C2C=C1  CC1=CC=C2C(=C1)C1=CC=CC=C21
+CC1=C(C)C=CC=CC=C1  CC1=CC=CC=CC=C1C
+OC1=NC2=CC=C3N=C(O)C4=CC=C1C2=C34  Oc1nc2ccc3nc(O)c4ccc1c2c34
+[*:1]CCO[*:2]
+[*:2]CCO[*:1]
+*CCO*
+[*:1][C@H]([*:2])C
+[*:1][C@@H]([*:2])C
+[CH3:1]CO  CCO
 """
 
 
@@ -210,6 +241,91 @@ def test_a_drawing_can_leave_a_double_bond_open(db):
     assert read == hashes(db, ["CC=C/C=C/C"] * 2)
 
 
+@pytest.mark.parametrize(
+    "extended, plain",
+    [
+        ("C[C@H](O)[C@H](N)CC |r|", "C[C@H](O)[C@H](N)CC |&1:1,3|"),
+        ("C[C@H](O)[C@H](N)CC |a:1,r|", "C[C@H](O)[C@H](N)CC |&1:3|"),
+        ("C[S@](=O)CC |r|", "C[S@@](=O)CC |&1:1|"),
+        ("N[C@H]1CN2CCC1CC2 |&1:1,THB:0:1:4.5:7.8,TLB:0:1:4.5:7.8|", "N[C@H]1CN2CCC1CC2 |&1:1|"),
+        ("C1CCCC=CCCC1 |t:4|", "C1CCC/C=C/CCC1"),
+        ("C1CCCC(C)=CCCC1 |c:5|", "C1CCC/C(C)=C\\CCC1"),
+        ("C1CCCCCCCC=1 |t:8|", "C1CCC/C=C/CCC1"),
+        ("C[C@H](O)CC |w:1.0|", "CC(O)CC"),
+        ("C[C@H](O)CC |(0,0,;1,0,;1,1,;2,0,;3,0,),wU:1.1,SgD:1:a:b::::|", "C[C@H](O)CC"),
+        ("*CCO* |$_R1;;;;_AP2$|", "[*:1]CCO[*:2]"),
+        ("CC(C)=[C@]=CBr", "CC(C)=C=CBr"),
+    ],
+)
+def test_what_a_smiles_says_of_stereo(db, extended, plain):
+    assert len(set(hashes(db, [extended, plain]))) == 1
+
+
+def molblock(smiles, *wedges):
+    """Each wedge is the two atoms of a bond, from 1, and its code."""
+    block = Chem.MolToMolBlock(Chem.MolFromSmiles(smiles))
+    for begin, end, code in wedges:
+        old = next(line for line in block.splitlines()[4:] if line[:6] in (f"{begin:3}{end:3}", f"{end:3}{begin:3}"))
+        block = block.replace(old, f"{begin:3}{end:3}{old[6:9]}{code:3}")
+    return block
+
+
+@pytest.mark.parametrize(
+    "text, plain, cause",
+    [
+        ("CCC=[C@]=CBr", "CCC=C=CBr", "allene between atoms 3 and 5"),
+        ("CCC=[C@AL2]=CBr", "CCC=C=CBr", "allene"),
+        ("F/C=C=C=C/F", "FC=C=C=CF", "cumulene"),
+        ("F[S@OH1](F)(F)(F)(Cl)Cl", "FS(F)(F)(F)(Cl)Cl", "geometry of atom 2"),
+        ("Cc1cccc(F)c1-c1c(C)cccc1F |wU:7.6|", "Cc1cccc(F)c1-c1c(C)cccc1F", "wedge at atom 8"),
+        ("OCCO |Sg:n:0,1,2::ht|", "OCCO", "Sg:n"),
+        (molblock("CCC=C=CBr", (5, 6, 1)), "CCC=C=CBr", "allene"),
+        (molblock("Cc1cccc(F)c1-c1c(C)cccc1F", (8, 2, 1)), "Cc1cccc(F)c1-c1c(C)cccc1F", "atropisomer"),
+        (molblock("CC(O)F", (2, 1, 1), (2, 3, 6)), "CC(O)F", "wedges at atom 2"),
+        (molblock("OCCO").replace("M  END", "M  STY  1   1 SRU\nM  SAL   1  2   2   3\nM  END"), "OCCO", "polymer"),
+    ],
+    ids=lambda value: value[:20].strip(),
+)
+def test_what_a_graph_cannot_keep_is_dropped_only_on_request(db, text, plain, cause):
+    reader = "graph_from_molblock" if "\n" in text else "graph_from_smiles"
+    with pytest.raises(psycopg.DataError, match=f"(?s){cause}.*strict => false"):
+        db.value(f"SELECT {reader}(%s)", text)
+    assert db.column(f"SELECT graph_hash({reader}(%s, strict => false))", text) == hashes(db, [plain])
+    assert_round_trips(db, [plain])
+
+
+def test_a_molblock_without_coordinates(db):
+    def read(smiles, with_parity):
+        molecule = Chem.AddHs(Chem.MolFromSmiles(smiles))
+        AllChem.EmbedMolecule(molecule, randomSeed=1)
+        lines = Chem.MolToMolBlock(Chem.RemoveHs(molecule)).split("\n")
+        atoms = [i for i, line in enumerate(lines) if "." in line[:10]]
+        for i in atoms:
+            lines[i] = "    0.0000" * 3 + lines[i][30:(None if with_parity else 39)]
+        return db.value("SELECT graph_hash(graph_from_molblock(%s))", "\n".join(lines))
+
+    isomers = list(stereoisomers("C[C@H](O)[C@]1(N)CCOC1"))
+    assert [read(smiles, True) for smiles in isomers] == hashes(db, isomers)
+    assert {read(smiles, False) for smiles in isomers} == set(hashes(db, ["CC(O)C1(N)CCOC1"]))
+
+
+@pytest.mark.parametrize(
+    "template, one, other",
+    [
+        ("N[C@@H](C{})C(=O)O", "O", "S"),
+        ("N[C@@H](C{})C(=O)O", "C", "Cl"),
+        ("{}C[C@@H]1CO1", "O", "Cl"),
+        ("{}C/C(C(=O)O)=C/C", "O", "S"),
+    ],
+)
+def test_stereo_costs_follow_the_arrangement_and_not_the_letter(db, template, one, other):
+    costs = '{"node_attributes": {"stereo": 0.5}, "edge_attributes": {"stereo": 0.5}}'
+    inverted = template.replace("@@", "@").replace("=C/", "=C\\")
+    others = [template.format(one), template.format(other), inverted.format(other), inverted.format(one)]
+    distances = db.column("SELECT ged_exact(%s, s::graph, costs => %s) FROM unnest(%s::text[]) AS s", others[0], costs, others)
+    assert distances == [0, 1, 1.5, 0.5]
+
+
 def test_letters_are_those_of_the_cip_rules(db):
     molecule = Chem.MolFromSmiles(DRUGS[1])
     rdCIPLabeler.AssignCIPLabels(molecule)
@@ -239,31 +355,128 @@ def test_letters_are_those_of_the_cip_rules(db):
         ("[NH3+]CCC([NH3+])C([O-])=O.[Cl-]", "NCCC(N)C(O)=O"),
         ("C[Mg]Br.CCOCC", "C[Mg]Br"),
         ("[NH3][Pt]([NH3])(Cl)Cl", "[NH3][Pt]([NH3])(Cl)Cl"),
+        ("[NH3][Pt]([NH3])(Cl)Cl.O", "[NH3][Pt]([NH3])(Cl)Cl"),
+        ("N.N.Cl[Pt]Cl", "N.N.Cl[Pt]Cl"),
+        ("NCCN.[Cl-].[Cl-].[Pt+2]", "NCCN.[Cl-].[Cl-].[Pt+2]"),
+        ("[O-]C(=O)/C=C/C([O-])=O.[Fe+2]", "[O-]C(=O)/C=C/C([O-])=O.[Fe+2]"),
+        ("[Li]OC(=O)O[Li]", "[Li+].[Li+].[O-]C([O-])=O"),
+        ("[K+].[Cl-]", "[K+].[Cl-]"),
+        ("C1CNCCN1.OC(=O)CC(O)(CC(=O)O)C(=O)O.O", "C1CNCCN1"),
+        ("C[N+](C)(C)CCO.[O-]C(=O)C(O)C(O)C(O)=O", "C[N+](C)(C)CCO"),
+        ("[NH4+].[O-]C(=O)c1ccccc1", "OC(=O)c1ccccc1"),
+        ("CC(=O)O.Cc1ccccc1", "CC(=O)O"),
+        ("NCCN.C1CNCCN1.Cl", "NCCN.C1CNCCN1"),
+        ("[O-]C1=NS(=O)(=O)c2ccccc12.[Na+]", "O=C1NS(=O)(=O)c2ccccc12"),
+        ("C[n+]1ccccc1N.[I-]", "Cn1ccccc1=N"),
     ],
 )
 def test_parents(db, salt, parent):
     assert set(hashes(db, [salt, parent, *respelt(salt)], "graph_parent(%s)")) == set(hashes(db, [parent]))
 
 
+# Each line is one compound, and starts with the form that stands for it.
+TAUTOMERS = r"""
+O=c1cccc[nH]1  Oc1ccccn1
+Oc1cccnc1
+Oc1ccccc1  O=C1CC=CC=C1
+Cc1nnn[nH]1  Cc1nn[nH]n1
+c1ccc2[nH]ncc2c1  c1ccc2n[nH]cc2c1
+Nc1nc2[nH]cnc2c(=O)[nH]1  Nc1nc(O)c2[nH]cnc2n1  N=c1[nH]c(=O)c2nc[nH]c2[nH]1
+CC(=O)NC  C/N=C(/C)O
+CNc1ccnc2ccccc12  C/N=c1\cc[nH]c2ccccc12
+CC(=O)CC(C)=O  CC(=O)/C=C(C)\O
+[2H]C([2H])([2H])C(C)=O  [2H]C([2H])([2H])C(O)=C
+CCN=CC  CCNC=C
+O=C1Cc2ccccc2N1  Oc1cc2ccccc2[nH]1
+O=C1CC(=O)NC(=O)N1  Oc1cc(O)nc(O)n1
+Oc1cc(O)cc(O)c1  O=C1CC(=O)CC(=O)C1
+COP(=O)(S)OC  COP(=S)(O)OC
+NCC(=O)O  [NH3+]CC(=O)[O-]
+NCCCC(N)C(=O)[O-]
+CC(O)C(=O)C(C)=O
+CC(=O)C(O)C(C)=O
+O=CC(O)CO
+OCC(=O)CO
+CC=CC(C)=O
+NCC1=CCC(N)CO1
+NCC1C=CC(N)CO1
+CN1CCC(CC1)=C1c2ccsc2C(=O)Cc2ccccc12  CN1CCC(CC1)=C1c2ccsc2C(O)=Cc2ccccc12
+Nc1ncnc2[nH]ccc12  Nc1nc[nH]c2nccc1-2
+C=CCC(C)=O
+Oc1ccc(O)c(c1)-c1cccc(c1)N=NC
+O=C1C=CC(=O)C(=C1)c1cccc(c1)NNC
+O=C[C@H](O)[C@@H](O)[C@H](O)CO
+O=C[C@H](O)[C@H](O)[C@H](O)CO
+C[C@H]1CC(=O)NC1=O  C[C@H]1CC(O)=NC1=O
+C[C@@H]1CC(=O)NC1=O
+CC[C@H](C)C(C)=O
+CCC(C)C(C)=O  CCC(C)=C(C)O
+OC(=O)/C=C/c1ccc(O)cc1
+OC(=O)/C=C\c1ccc(O)cc1
+C/C=N/NC(C)=O  C/C=N/N=C(C)O
+C/C=N\NC(C)=O
+"""
+# The ranking chooses among these, in some by stereo alone.
+TIED_TAUTOMERS = [
+    ["Cc1c[nH]cn1", "Cc1cnc[nH]1"],
+    ["CN/C(=N\\C#N)NCC", "C/N=C(/NC#N)NCC"],
+    ["N[C@@H](Cc1c[nH]cn1)C(=O)O", "N[C@@H](Cc1cnc[nH]1)C(=O)O"],
+    ["N[C@H](Cc1c[nH]cn1)C(=O)O"],
+    ["C[C@H](F)c1cc([C@H](C)F)[nH]n1", "C[C@H](F)c1cc([C@H](C)F)n[nH]1"],
+    ["C[C@H](F)c1cc([C@@H](C)F)[nH]n1", "C[C@H](F)c1cc([C@@H](C)F)n[nH]1"],
+    ["[O-]C(=O)CC(C)C(=O)O", "OC(=O)CC(C)C(=O)[O-]"],
+    ["C[n+]1cnc(N)c2[nH]cnc12", "C[n+]1cnc(N)c2nc[nH]c12", "Cn1cnc(=N)c2[nH]c[nH+]c12"],
+]
+
+
 def test_tautomers(db):
-    families = [
-        ["O=c1cccc[nH]1", "Oc1ccccn1"],
-        ["Cc1c[nH]cn1", "Cc1cnc[nH]1"],
-        ["CC(=O)CC(C)=O", "CC(=O)/C=C(C)\\O"],
-        ["Nc1nc2nc[nH]c2c(=O)[nH]1", "Nc1nc(O)c2[nH]cnc2n1", "N=c1[nH]c(=O)c2nc[nH]c2[nH]1"],
-        ["CN/C(=N\\C#N)NCC", "C/N=C(/NC#N)NCC"],
-        ["N[C@@H](Cc1c[nH]cn1)C(=O)O", "N[C@@H](Cc1cnc[nH]1)C(=O)O"],
-        ["N[C@H](Cc1c[nH]cn1)C(=O)O"],
-        ["OC(=O)/C=C/C(=O)O"],
-        ["OC(=O)/C=C\\C(=O)O"],
-        ["[2H]C([2H])([2H])C(C)=O", "[2H]C([2H])([2H])C(O)=C"],
-    ]
-    found = [set(hashes(db, family, "graph_tautomer(%s)")) for family in families]
-    assert [len(graphs) for graphs in found] == [1] * len(families)
-    assert len(set.union(*found)) == len(families)
+    usual = [line.split() for line in TAUTOMERS.strip().splitlines()]
+    families = [[*family, *respelt(family[-1])] for family in usual + TIED_TAUTOMERS]
+    found = [hashes(db, family, "graph_tautomer(%s)") for family in families]
+    assert [family[0] for family, keys in zip(families, found) if len(set(keys)) > 1] == []
+    assert len({keys[0] for keys in found}) == len(families)
+    firsts = hashes(db, [family[0] for family in usual])
+    assert [family[0] for family, first, keys in zip(usual, firsts, found) if first != keys[0]] == []
 
 
-@pytest.mark.parametrize("text, hint", [("[CX4][OX2H]", "SMARTS"), ("[C,N]O", "SMARTS"), ("CCO,ethanol", "CSV")])
+def test_a_compound_with_countless_tautomers(db):
+    rng, pyrazoles = random.Random(1), ["c1[nH]nc(c1)", "c1n[nH]c(c1)"]
+    spellings = ["C" + "".join(rng.choices(pyrazoles, k=40)) + "F" for _ in range(5)]
+    assert len(set(hashes(db, spellings))) == 5
+    assert len(set(hashes(db, spellings, "graph_tautomer(%s)"))) == 1
+
+
+@pytest.mark.skipif(not DATA.exists(), reason="the benchmark data is absent")
+def test_keys_agree_with_inchi(db):
+    lines = gzip.decompress((DATA / "molecules" / "isomers.tsv.gz").read_bytes()).decode().splitlines()
+    inchikeys, smiles = zip(*map(str.split, lines[1:]))
+    keys = hashes(db, smiles, "graph_tautomer(%s)")
+    assert len(set(inchikeys)) == len(set(keys)) == len(set(zip(inchikeys, keys)))
+
+
+def test_the_frozen_corpus():
+    frozen = gzip.decompress((PROJECT / "chemistry" / "tests" / "corpus.tsv.gz").read_bytes()).decode().splitlines()
+    inputs = "".join(line.split("\t")[0] + "\n" for line in frozen)
+    assert subprocess.check_output(BUILD / "molecule_digests", input=inputs, text=True).splitlines() == frozen
+
+
+def test_the_registry_accounts_for_every_row(db):
+    staged = ["Oc1ccccn1", None, "O=c1cccc[nH]1.Cl", "C1CC", "CCC=[C@]=CBr", "CCO", "OCC"]
+    db.rows("BEGIN")
+    db.rows("CREATE TABLE staging AS SELECT * FROM unnest(%s::text[]) WITH ORDINALITY AS s (smiles, place)", staged)
+    db.rows(blocks_of("docs/molecules.md", "sql")[0])
+    rows = db.rows("""SELECT graph_to_smiles(g), is_duplicate, error IS NOT NULL
+                      FROM submissions LEFT JOIN registry ON id = compound ORDER BY input -> 'place'""")
+    db.rows("ROLLBACK")
+    refused = (None, None, True)
+    assert rows[:5] == [("Oc1ccccn1", False, False), refused, ("Oc1ccccn1", True, False), refused, refused]
+    assert rows[5:] == [("CCO", False, False), ("CCO", True, False)]
+
+
+@pytest.mark.parametrize(
+    "text, hint",
+    [("[CX4][OX2H]", "SMARTS"), ("[C,N]O", "SMARTS"), ("CCO,ethanol", "CSV"), ("InChI=1S/C2H6O/c1-2-3/h3H,2H2,1H3", "an InChI")],
+)
 def test_other_notations_get_a_hint(db, text, hint):
     with pytest.raises(psycopg.DataError, match=hint):
         db.value("SELECT %s::graph", text)

@@ -19,7 +19,7 @@ SMALL = [smiles for smiles in SMILES if len(smiles) < 26]
 OVERSIZED = [str(random_graph(9 + 3 * seed, 14 + 5 * seed, seed, 10**6, 255)) for seed in range(4)]
 IDS = 600
 # RDKit's search for a Kekulé structure of this takes exponential time.
-TANGLE = "*nn5cn3n*c**cc***ccn*n*c*5*ncnc*n**nnc*0*2c*0nc*4n*c1ccnn4c2nnc***3c*n1n"
+TANGLE = "o1co" + "*" * 30 + "1"
 
 
 def wait_until(condition, seconds=60):

@@ -10,6 +10,7 @@
 #include "chemistry/drawing/interface.hpp"
 #include "chemistry/molecule/conversion.hpp"
 #include "chemistry/molecule/depiction.hpp"
+#include "chemistry/molecule/rings.hpp"
 #include "core/error.hpp"
 #include "core/formats/reply.hpp"
 #include "core/picture/svg.hpp"
@@ -52,6 +53,7 @@ Molecule molecule_to_draw(const Graph& graph) {
     if (is_centre && molecule->getRingInfo()->numAtomRings(atom->getIdx()) > 1) junctions.push_back(atom->getIdx());
   }
   if (!junctions.empty()) RDKit::MolOps::addHs(*molecule, /*explicitOnly=*/false, /*addCoords=*/false, &junctions);
+  find_rdkit_rings(*molecule);
   RDKit::MolOps::Kekulize(*molecule);
   for (RDKit::Bond* bond : molecule->bonds()) {
     if (bond->getBondType() != RDKit::Bond::QUADRUPLE) continue;

@@ -1,118 +1,186 @@
 #include "chemistry/molecule/aromaticity.hpp"
 
-#include <GraphMol/GraphMol.h>
-#include <GraphMol/MolOps.h>
+#include <GraphMol/PeriodicTable.h>
 
 #include <algorithm>
-#include <optional>
+#include <map>
+#include <set>
 
-#include "chemistry/molecule/canonical_ranks.hpp"
-#include "chemistry/molecule/cleanup.hpp"
+#include "chemistry/molecule/elements.hpp"
+#include "chemistry/molecule/rdkit_versions.hpp"
+#include "chemistry/molecule/rings.hpp"
+#include "core/graph/graph.hpp"
 
 namespace ged {
 namespace {
 
-constexpr int kMostTautomerTrials = 500;
+using RDKit::Atom;
+using RDKit::Bond;
 
-bool is_aromatic(const RDKit::Bond* bond) { return bond->getBondType() == RDKit::Bond::AROMATIC; }
+constexpr size_t kMostFusedRings = 6;
+// A cage can have millions. Larger unions are tried only while there are no more than these.
+constexpr size_t kMostUnions = 500;
+constexpr size_t kLargestFusedRing = 24;
+constexpr int kOneOrTwo = 3;  // the electrons of a wildcard
 
-// Atoms that aromatic bonds connect.
-struct RingSystem {
-  std::vector<bool> has_atom;
-  std::vector<unsigned> nitrogens;  // those with room for a hydrogen
-};
+// What it gives to an aromatic ring, or kNone if it can be in none.
+int ring_electrons(const Atom* atom) {
+  constexpr std::array kElements{0, 5, 6, 7, 8, 14, 15, 16, 34, 52};
+  const int number = atom->getAtomicNum();
+  if (!std::ranges::binary_search(kElements, number)) return kNone;
+  const Bond* multiple = nullptr;
+  int partners = static_cast<int>(atom->getTotalNumHs());
+  int valence = partners;
+  for (const Bond* bond : atom->getOwningMol().atomBonds(atom)) {
+    const int order = order_of(bond);
+    if (order > 1 && std::exchange(multiple, bond) != nullptr) return kNone;
+    partners += static_cast<int>(order > 0);
+    valence += order;
+  }
+  if (number == 0) return multiple != nullptr && is_in_ring(multiple) ? 1 : kOneOrTwo;
+  const int charge = atom->getFormalCharge();
+  const int unpaired = lowest_valence(number, charge) - valence;
+  if (partners > 3 || unpaired < 0 || (unpaired > 0 && (number != 6 || charge != 0))) return kNone;
+  const int electrons = std::max(outer_electrons(number, charge), lowest_valence(number, 0)) - partners - unpaired;
+  if (multiple == nullptr) return electrons > 1 ? 2 - electrons % 2 : electrons == 1 && charge == 1 ? 0 : kNone;
+  const bool is_drawn_out = !is_in_ring(multiple) && RDKit::PeriodicTable::getTable()->moreElectroNegative(
+                                                         multiple->getOtherAtom(atom)->getAtomicNum(), number);
+  if (electrons <= 1 || order_of(multiple) > 2) return is_drawn_out ? 0 : 1;
+  return 2 - (electrons - static_cast<int>(is_drawn_out)) % 2;
+}
 
-RingSystem ring_system_of(const RDKit::ROMol& molecule, const RDKit::Atom* first) {
-  RingSystem system{std::vector<bool>(molecule.getNumAtoms()), {}};
-  for (std::vector<const RDKit::Atom*> open{first}; !open.empty();) {
-    const RDKit::Atom* atom = open.back();
-    open.pop_back();
-    if (system.has_atom[atom->getIdx()]) continue;
-    system.has_atom[atom->getIdx()] = true;
-    if (atom->getAtomicNum() == 7 && atom->getDegree() == 2 && atom->getFormalCharge() >= 0 &&
-        !atom->getNoImplicit()) {
-      system.nitrogens.push_back(atom->getIdx());
+class FusedRings {
+ public:
+  explicit FusedRings(const RDKit::ROMol& molecule)
+      : info_(*molecule.getRingInfo()),
+        electrons_(molecule.getNumAtoms(), kNone),
+        is_aromatic_(molecule.getNumBonds()) {
+    for (const Atom* atom : molecule.atoms()) {
+      if (is_in_ring(atom)) electrons_[atom->getIdx()] = ring_electrons(atom);
     }
-    for (const RDKit::Bond* bond : molecule.atomBonds(atom)) {
-      if (is_aromatic(bond)) open.push_back(bond->getOtherAtom(atom));
+    for (int ring = 0; ring < static_cast<int>(info_.numRings()); ++ring) {
+      const auto is_wildcard = [&](int atom) { return molecule.getAtomWithIdx(atom)->getAtomicNum() == 0; };
+      const auto is_unfit = [&](int atom) { return electrons_[atom] == kNone; };
+      const std::vector<int>& atoms = info_.atomRings()[ring];
+      if (std::ranges::none_of(atoms, is_unfit) && !std::ranges::all_of(atoms, is_wildcard)) rings_.push_back(ring);
     }
   }
-  return system;
-}
 
-void protonate(RDKit::RWMol& molecule, const RingSystem& system, const std::vector<char>& is_chosen) {
-  for (size_t i = 0; i < is_chosen.size(); ++i) {
-    if (is_chosen[i] != 0) molecule.getAtomWithIdx(system.nitrogens[i])->setNumExplicitHs(1);
+  // By bond.
+  const std::vector<bool>& find_aromatic() {
+    for (const int& ring : rings_) try_outline({&ring, 1});
+    // A union can only add bonds that are not aromatic yet, so each is grown from a ring that has one.
+    std::set<std::vector<int>> unions;
+    for (const int ring : rings_) {
+      if (is_open(ring)) unions.insert({ring});
+    }
+    for (size_t size = 2; size <= kMostFusedRings && unions.size() <= kMostUnions; ++size) {
+      unions = grown(unions);
+      for (const std::vector<int>& rings : unions) try_outline(rings);
+      std::erase_if(unions, [&](const std::vector<int>& rings) {
+        return std::ranges::none_of(rings, [&](int ring) { return is_open(ring); });
+      });
+    }
+    return is_aromatic_;
   }
-}
 
-// How many of the system's bonds this choice makes other than written; nothing if it gives no molecule.
-std::optional<int> bonds_changed_by(const RDKit::ROMol& written, const RingSystem& system,
-                                    const std::vector<char>& is_chosen) {
-  RDKit::RWMol trial(written);
-  // The other systems may still lack their hydrogens.
-  for (RDKit::Bond* bond : trial.bonds()) {
-    if (!is_aromatic(bond) || system.has_atom[bond->getBeginAtomIdx()]) continue;
-    bond->setBondType(RDKit::Bond::SINGLE);
-    bond->setIsAromatic(false);
-    for (RDKit::Atom* end : {bond->getBeginAtom(), bond->getEndAtom()}) end->setIsAromatic(false);
+ private:
+  bool is_open(int ring) const {
+    return !std::ranges::all_of(info_.bondRings()[ring], [&](int bond) { return is_aromatic_[bond]; });
   }
-  protonate(trial, system, is_chosen);
-  try {
-    clean_up(trial, /*strict=*/false);
-  } catch (const RDKit::MolSanitizeException&) {
-    return std::nullopt;
-  }
-  int changed = 0;
-  for (const RDKit::Bond* bond : trial.bonds()) {
-    if (!system.has_atom[bond->getBeginAtomIdx()] || !system.has_atom[bond->getEndAtomIdx()]) continue;
-    changed += static_cast<int>(bond->getBondType() != written.getBondWithIdx(bond->getIdx())->getBondType());
-  }
-  return changed;
-}
 
-bool protonate_best(RDKit::RWMol& molecule, const RingSystem& system) {
-  std::vector<char> choice(system.nitrogens.size());
-  std::vector<char> best;
-  int least_changed = INT_MAX;
-  bool is_only = true;
-  int trials = 0;
-  for (size_t hydrogens = 0; hydrogens <= choice.size() && least_changed > 0 && trials < kMostTautomerTrials;
-       ++hydrogens) {
-    std::fill_n(choice.begin(), hydrogens, 1);
-    do {
-      const std::optional<int> changed = bonds_changed_by(molecule, system, choice);
-      if (changed == least_changed && std::ranges::is_permutation(choice, best)) is_only = false;
-      if (changed && *changed < least_changed) {
-        least_changed = *changed;
-        best = choice;
-        is_only = true;
+  // Those that share just one bond with it.
+  const std::vector<int>& neighbours_of(int ring) {
+    const auto [found, is_new] = neighbours_.try_emplace(ring);
+    if (!is_new || info_.bondRings()[ring].size() > kLargestFusedRing) return found->second;
+    std::map<int, int> shared;
+    for (const int bond : info_.bondRings()[ring]) {
+      for (const int other : info_.bondMembers(bond)) ++shared[other];
+    }
+    for (const auto& [other, bonds] : shared) {
+      if (bonds == 1 && info_.bondRings()[other].size() <= kLargestFusedRing &&
+          std::ranges::binary_search(rings_, other))
+        found->second.push_back(other);
+    }
+    return found->second;
+  }
+
+  std::set<std::vector<int>> grown(const std::set<std::vector<int>>& unions) {
+    std::set<std::vector<int>> larger;
+    for (const std::vector<int>& rings : unions) {
+      for (const int ring : rings) {
+        for (const int other : neighbours_of(ring)) {
+          if (std::ranges::binary_search(rings, other)) continue;
+          std::vector<int> more = rings;
+          more.insert(std::ranges::lower_bound(more, other), other);
+          larger.insert(std::move(more));
+        }
       }
-    } while (std::ranges::prev_permutation(choice).found && ++trials < kMostTautomerTrials);
+    }
+    return larger;
   }
-  protonate(molecule, system, best);
-  return is_only;
-}
+
+  // Hückel's rule. An atom in three of the rings is inside their outline.
+  void try_outline(std::span<const int> rings) {
+    const auto times_in = [&](const std::vector<int>& members) {
+      return std::ranges::count_if(members, [&](int ring) { return std::ranges::binary_search(rings, ring); });
+    };
+    // In halves, since an atom in two rings is met twice.
+    int electrons = 0;
+    int wildcards = 0;
+    for (const int ring : rings) {
+      for (const int atom : info_.atomRings()[ring]) {
+        const int share = static_cast<int>(2 / times_in(info_.atomMembers(atom)));
+        wildcards += electrons_[atom] == kOneOrTwo ? share : 0;
+        electrons += share * (electrons_[atom] == kOneOrTwo ? 2 : electrons_[atom]);
+      }
+    }
+    electrons /= 2;
+    if (wildcards > 2 || (electrons % 4 != 2 && (wildcards == 0 || electrons % 4 != 3 || electrons < 6))) return;
+    for (const int ring : rings) {
+      for (const int bond : info_.bondRings()[ring]) {
+        if (times_in(info_.bondMembers(bond)) == 1) is_aromatic_[bond] = true;
+      }
+    }
+  }
+
+  const RDKit::RingInfo& info_;
+  std::vector<int> electrons_;
+  std::vector<int> rings_;  // those whose atoms can all be aromatic
+  std::map<int, std::vector<int>> neighbours_;
+  std::vector<bool> is_aromatic_;
+};
 
 }  // namespace
 
-bool restore_ring_hydrogens(RDKit::RWMol& molecule) {
-  bool is_only = true;
-  std::vector<unsigned> ranks;
-  std::vector<bool> is_done(molecule.getNumAtoms());
-  for (const RDKit::Bond* bond : molecule.bonds()) {
-    if (!is_aromatic(bond) || is_done[bond->getBeginAtomIdx()]) continue;
-    RingSystem system = ring_system_of(molecule, bond->getBeginAtom());
-    std::transform(is_done.begin(), is_done.end(), system.has_atom.begin(), is_done.begin(), std::logical_or());
-    // Where there is a choice, it must not depend on the order of the atoms.
-    if (system.nitrogens.size() > 1 && ranks.empty()) {
-      molecule.updatePropertyCache(/*strict=*/false);
-      RDKit::Canon::rankMolAtoms(molecule, ranks, /*breakTies=*/true, /*includeChirality=*/false);
+void mark_aromatic_rings(RDKit::RWMol& molecule) {
+  FusedRings rings(molecule);
+  const std::vector<bool>& is_aromatic = rings.find_aromatic();
+  for (Bond* bond : molecule.bonds()) {
+    const bool has_plain_order = bond->getBondType() == Bond::SINGLE || bond->getBondType() == Bond::DOUBLE;
+    if (!is_aromatic[bond->getIdx()] || !has_plain_order) continue;
+    bond->setBondType(Bond::AROMATIC);
+    bond->setIsAromatic(true);
+    for (Atom* end : {bond->getBeginAtom(), bond->getEndAtom()}) {
+      // Aromatic bonds no longer tell how many hydrogens it has.
+      if (!end->getIsAromatic() && !end->getNoImplicit()) fix_hydrogens(end);
+      end->setIsAromatic(true);
     }
-    std::ranges::sort(system.nitrogens, {}, [&](unsigned atom) { return ranks[atom]; });
-    if (!system.nitrogens.empty() && !protonate_best(molecule, system)) is_only = false;
   }
-  return is_only;
+}
+
+void kekulize_with_hydrogens(RDKit::RWMol& molecule) {
+  kekulize(molecule);
+  for (Atom* atom : molecule.atoms()) {
+    if (!atom->getNoImplicit()) fix_hydrogens(atom);
+  }
+}
+
+bool has_aromatic_wildcard(const RDKit::ROMol& molecule) {
+  for (const Atom* atom : molecule.atoms()) {
+    if (atom->getAtomicNum() == 0 && atom->getIsAromatic()) return true;
+  }
+  return false;
 }
 
 }  // namespace ged

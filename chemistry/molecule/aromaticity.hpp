@@ -4,8 +4,14 @@
 
 namespace ged {
 
-// A molblock with aromatic bonds cannot say which ring nitrogens have a hydrogen. Gives one to the fewest with
-// which the rings are as aromatic as it says, before clean_up(). Returns whether there was only one such choice.
-bool restore_ring_hydrogens(RDKit::RWMol& molecule);
+// Makes aromatic the rings of a Kekulé structure, and the outlines of fused rings, that have 4n + 2 electrons. The
+// model is that of RDKit 2022.09, which later releases have changed. Every Kekulé structure gives the same bonds.
+void mark_aromatic_rings(RDKit::RWMol& molecule);
+
+// The reverse, after which each atom keeps its hydrogens.
+void kekulize_with_hydrogens(RDKit::RWMol& molecule);
+
+// Such a ring may stand for several, so its double bonds are not known.
+bool has_aromatic_wildcard(const RDKit::ROMol& molecule);
 
 }  // namespace ged

@@ -2,12 +2,14 @@
 // it.
 #include "chemistry/molecule/cleanup.hpp"
 
-#include <GraphMol/MolOps.h>
-
 #include <algorithm>
 #include <tuple>
 
+#include "chemistry/molecule/aromaticity.hpp"
 #include "chemistry/molecule/elements.hpp"
+#include "chemistry/molecule/rdkit_versions.hpp"
+#include "chemistry/molecule/rings.hpp"
+#include "core/error.hpp"
 
 namespace ged {
 namespace {
@@ -21,11 +23,6 @@ void add_charge(Atom* atom, int charge) { atom->setFormalCharge(atom->getFormalC
 void move_charge(Atom* from, Atom* to) {
   add_charge(from, -1);
   add_charge(to, 1);
-}
-
-void find_rings_again(RWMol& molecule) {
-  molecule.getRingInfo()->reset();
-  RDKit::MolOps::symmetrizeSSSR(molecule);
 }
 
 std::vector<Bond*> bonds_to_metals(RWMol& molecule, const Atom* atom, Bond::BondType type) {
@@ -67,7 +64,8 @@ void coordinate_aromatic_nitrogens(RWMol& molecule) {
     molecule.updatePropertyCache(/*strict=*/false);
     try {
       RWMol trial(molecule);
-      RDKit::MolOps::Kekulize(trial);
+      find_rings(trial);
+      kekulize(trial);
     } catch (const RDKit::KekulizeException& failure) {
       for (const unsigned index : failure.getAtomIndices()) {
         for (const Atom* atom : molecule.atomNeighbors(molecule.getAtomWithIdx(index))) {
@@ -208,22 +206,18 @@ void attach_protons(RWMol& molecule) {
     protons += atom->getFormalCharge();
   }
   if (protons != 0) return;
-  for (Atom* anion : anions) {
-    anion->setNumExplicitHs(anion->getTotalNumHs() - anion->getFormalCharge());
-    anion->setFormalCharge(0);
-  }
+  for (Atom* anion : anions) add_protons(anion, -anion->getFormalCharge());
   keep_atoms(molecule, is_kept);
 }
 
-// A metal may have any number of bonds.
-void update_valences(RWMol& molecule, bool strict) {
-  for (Atom* atom : molecule.atoms()) atom->updatePropertyCache(strict && !is_metal(atom));
-}
-
-void perceive_kekulized(RWMol& molecule) {
-  RDKit::MolOps::assignRadicals(molecule);
-  RDKit::MolOps::setAromaticity(molecule, RDKit::MolOps::AROMATICITY_RDKIT);
-  RDKit::MolOps::adjustHs(molecule);
+void check_valences(const RWMol& molecule) {
+  for (const Atom* atom : molecule.atoms()) {
+    if (has_usual_valence(atom)) continue;
+    throw Error(ErrorKind::bad_text,
+                "Explicit valence for atom # " + std::to_string(atom->getIdx()) + ' ' + atom->getSymbol() + ", " +
+                    std::to_string(valence_of(atom)) + ", is greater than permitted",
+                "If it is meant so, pass strict => false.");
+  }
 }
 
 }  // namespace
@@ -236,9 +230,10 @@ void clean_up(RWMol& molecule, bool strict) {
   // Separates the charges of nitro groups, N-oxides, azides and perchlorates that were drawn without any.
   RDKit::MolOps::cleanUp(molecule);
   if (has_metal) coordinate_aromatic_nitrogens(molecule);
-  update_valences(molecule, strict && !has_metal);
-  RDKit::MolOps::symmetrizeSSSR(molecule);
-  RDKit::MolOps::Kekulize(molecule);
+  molecule.updatePropertyCache(/*strict=*/false);
+  find_rings(molecule);
+  kekulize(molecule);
+  if (strict && !has_metal) check_valences(molecule);
   bool has_changed = has_metal;
   for (Atom* atom : molecule.atoms()) {
     has_changed |=
@@ -246,21 +241,22 @@ void clean_up(RWMol& molecule, bool strict) {
   }
   if (has_metal) {
     for (Atom* atom : molecule.atoms()) settle_ligand(molecule, atom);
-    find_rings_again(molecule);
   }
   if (has_changed) {
     RDKit::MolOps::cleanUp(molecule);
-    update_valences(molecule, strict);
+    molecule.updatePropertyCache(/*strict=*/false);
+    if (strict) check_valences(molecule);
   }
   attach_protons(molecule);
-  perceive_kekulized(molecule);
+  mark_aromatic_rings(molecule);
 }
 
 void perceive(RWMol& molecule) {
   molecule.updatePropertyCache(/*strict=*/false);
-  find_rings_again(molecule);
-  RDKit::MolOps::Kekulize(molecule);
-  perceive_kekulized(molecule);
+  find_rings(molecule);
+  kekulize(molecule);
+  RDKit::MolOps::assignRadicals(molecule);
+  mark_aromatic_rings(molecule);
 }
 
 void keep_atoms(RWMol& molecule, const std::vector<bool>& is_kept) {
@@ -269,7 +265,7 @@ void keep_atoms(RWMol& molecule, const std::vector<bool>& is_kept) {
     if (!is_kept[atom]) molecule.removeAtom(static_cast<unsigned>(atom));
   }
   molecule.updatePropertyCache(/*strict=*/false);
-  find_rings_again(molecule);
+  find_rings(molecule);
 }
 
 void point_at_metal(Bond& bond) {

@@ -4,8 +4,8 @@
 
 namespace ged {
 
-// Gives each group its one form, checks valences if `strict`, and perceives rings, radicals and aromaticity.
-// Throws RDKit::MolSanitizeException.
+// Gives each group its one form, checks valences if `strict`, and perceives rings and aromaticity.
+// Throws RDKit::MolSanitizeException if aromatic bonds have no Kekulé structure.
 void clean_up(RDKit::RWMol& molecule, bool strict);
 
 // Only the perception, for a molecule whose groups have their forms.

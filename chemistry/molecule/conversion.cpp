@@ -27,18 +27,17 @@ constexpr std::array kHydrogenIsotopes{"protium", "deuterium", "tritium"};
 struct BondKind {
   Bond::BondType type;
   std::string_view label;
-  int order;
 };
 
-constexpr std::array<BondKind, 9> kBondKinds{{{Bond::SINGLE, "1", 1},
-                                              {Bond::AROMATIC, "ar", 1},
-                                              {Bond::DOUBLE, "2", 2},
-                                              {Bond::TRIPLE, "3", 3},
-                                              {Bond::QUADRUPLE, "4", 4},
-                                              {Bond::DATIVE, "dative", 0},
-                                              {Bond::HYDROGEN, "hydrogen", 0},
-                                              {Bond::ZERO, "0", 0},
-                                              {Bond::UNSPECIFIED, "any", 0}}};
+constexpr std::array<BondKind, 9> kBondKinds{{{Bond::SINGLE, "1"},
+                                              {Bond::AROMATIC, "ar"},
+                                              {Bond::DOUBLE, "2"},
+                                              {Bond::TRIPLE, "3"},
+                                              {Bond::QUADRUPLE, "4"},
+                                              {Bond::DATIVE, "dative"},
+                                              {Bond::HYDROGEN, "hydrogen"},
+                                              {Bond::ZERO, "0"},
+                                              {Bond::UNSPECIFIED, "any"}}};
 
 const BondKind& kind_of_bond(const Bond* bond) {
   return *std::find_if(kBondKinds.begin(), kBondKinds.end() - 1,
@@ -53,7 +52,7 @@ struct Bonding {
 
   void add(const Bond* bond) {
     const BondKind& kind = kind_of_bond(bond);
-    valence += kind.order;
+    valence += order_of(bond);
     is_aromatic |= kind.type == Bond::AROMATIC;
     is_open |= kind.type == Bond::UNSPECIFIED;
   }
@@ -75,6 +74,7 @@ bool is_node(const Atom* atom, GraphStyle style) { return style.hydrogens || !is
 void describe_atom(const Atom* atom, GraphStyle style, Attributes& attributes) {
   if (atom->getFormalCharge() != 0 && !style.charges) attributes["charge"] = int64_t{atom->getFormalCharge()};
   if (atom->getIsotope() != 0) attributes["isotope"] = int64_t{atom->getIsotope()};
+  if (attachment_of(atom) != 0) attributes["attachment"] = int64_t{attachment_of(atom)};
   Bonding bonding;
   int hydrogens = static_cast<int>(atom->getTotalNumHs());
   for (const Bond* bond : atom->getOwningMol().atomBonds(atom)) {
@@ -117,6 +117,8 @@ void add_atoms(RDKit::RWMol& molecule, const Graph& graph, const Annotations& an
     atom.setFormalCharge(
         whole_number_in(annotations.of_node(node), "charge", -kMostCharge, kMostCharge).value_or(label->charge));
     atom.setIsotope(whole_number_in(annotations.of_node(node), "isotope", 0, kMostMass).value_or(0));
+    if (const auto number = whole_number_in(annotations.of_node(node), "attachment", 1, INT_MAX))
+      atom.setAtomMapNum(*number, /*strict=*/false);
     molecule.addAtom(&atom);
   }
 }
@@ -220,9 +222,8 @@ GraphStyle GraphStyle::of(const Graph& graph) {
   return style;
 }
 
-std::optional<Graph> graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_hurried) {
-  std::optional<StereoAttributes> stereo = describe_stereo(molecule, is_hurried);
-  if (!stereo) return std::nullopt;
+Graph graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_hurried) {
+  StereoAttributes stereo = describe_stereo(molecule, is_hurried);
   if (style.hydrogens) RDKit::MolOps::addHs(molecule);
   const auto take = [](std::map<int, Attributes>& elements, unsigned index) {
     const auto found = elements.find(static_cast<int>(index));
@@ -233,7 +234,7 @@ std::optional<Graph> graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_
   for (const Atom* atom : molecule.atoms()) {
     if (!is_node(atom, style)) continue;
     node_of[atom->getIdx()] = builder.node_count();
-    Attributes attributes = take(stereo->atoms, atom->getIdx());
+    Attributes attributes = take(stereo.atoms, atom->getIdx());
     describe_atom(atom, style, attributes);
     builder.add_node(label_of_atom(atom, style.charges), std::move(attributes));
   }
@@ -241,7 +242,7 @@ std::optional<Graph> graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_
     const int from = node_of[bond->getBeginAtomIdx()];
     const int to = node_of[bond->getEndAtomIdx()];
     if (from != kNone && to != kNone)
-      builder.add_edge(from, to, kind_of_bond(bond).label, take(stereo->bonds, bond->getIdx()));
+      builder.add_edge(from, to, kind_of_bond(bond).label, take(stereo.bonds, bond->getIdx()));
   }
   return builder.finish();
 }
@@ -269,7 +270,7 @@ Molecule molecule_of(const Graph& graph) {
 void fold_hydrogens(RDKit::RWMol& molecule) {
   if (molecule.getNumHeavyAtoms() == molecule.getNumAtoms()) return;
   RDKit::MolOps::RemoveHsParameters parameters;
-  parameters.showWarnings = false;
+  parameters.showWarnings = parameters.removeHydrides = false;
   RDKit::MolOps::removeHs(molecule, parameters, /*sanitize=*/false);
   perceive(molecule);
 }

@@ -19,8 +19,8 @@ struct GraphStyle {
   static GraphStyle of(const Graph& graph);
 };
 
-// Of a molecule that has been cleaned up. Nothing if `is_hurried` and its stereo might take long.
-std::optional<Graph> graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_hurried = false);
+// Of a molecule that has been cleaned up. May throw NeedsTime if `is_hurried`.
+Graph graph_of(RDKit::RWMol& molecule, GraphStyle style, bool is_hurried = false);
 
 // Atom i is node i, and bond i is edge i. Hydrogens that need to be atoms follow. Throws an Error if the graph is
 // no molecule.

@@ -2,6 +2,8 @@
 
 #include <GraphMol/Depictor/RDDepictor.h>
 
+#include "chemistry/molecule/cumulenes.hpp"
+#include "chemistry/molecule/rings.hpp"
 #include "chemistry/molecule/stereo.hpp"
 #include "chemistry/molecule/stereo_units.hpp"
 
@@ -32,14 +34,18 @@ void cross_misdrawn_double_bonds(RDKit::RWMol& molecule) {
 void cross_open_double_bonds(RDKit::RWMol& molecule) {
   RDKit::RWMol as_read(molecule);
   read_bond_geometry(as_read);
-  const StereoAttributes stereo = describe_stereo(as_read, /*is_hurried=*/false).value();
+  const StereoAttributes stereo = describe_stereo(as_read, /*is_hurried=*/false);
   for (const auto& [index, attributes] : stereo.bonds) {
     RDKit::Bond* bond = molecule.getBondWithIdx(index);
     if (bond->getStereo() == RDKit::Bond::STEREONONE) cross(bond);
   }
+  for (const Cumulene& chain : find_cumulenes(molecule)) {
+    if (chain.is_flat()) cross(chain.bonds[chain.bonds.size() / 2]);
+  }
 }
 
 void lay_out(RDKit::RWMol& molecule) {
+  find_rdkit_rings(molecule);
   // CoordGen is many times slower, but better at the double bonds of large rings.
   for (const bool uses_coordgen : {false, true}) {
     RDDepict::preferCoordGen = uses_coordgen;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace ged {
 namespace {
@@ -10,15 +11,19 @@ constexpr std::array kNonMetals{1,  2,  5,  6,  7,  8,  9,  10, 14, 15, 16, 17,
                                 18, 32, 33, 34, 35, 36, 52, 53, 54, 85, 86};
 constexpr std::array kNobleGases{2, 10, 18, 36, 54, 86};
 
-// Helium's shell counts as an octet.
+}  // namespace
+
 int outer_electrons(int atomic_number, int charge) {
   return 8 - (*std::ranges::lower_bound(kNobleGases, atomic_number) - atomic_number) - charge;
 }
 
-}  // namespace
-
 bool is_metal(int atomic_number) {
   return atomic_number > 0 && !std::ranges::binary_search(kNonMetals, atomic_number);
+}
+
+bool is_chalcogen(const RDKit::Atom* atom) {
+  const int number = atom->getAtomicNum();
+  return number == 8 || number == 16 || number == 34 || number == 52;
 }
 
 int lowest_valence(int atomic_number, int charge) {
@@ -34,6 +39,52 @@ std::optional<int> implied_hydrogens(int atomic_number, int charge, int valence,
   // From the third period on, each lone pair can make two more bonds.
   const int highest = atomic_number > 10 ? std::max(lowest, outer_electrons(atomic_number, charge)) : lowest;
   return valence <= highest ? std::optional((valence - lowest) % 2) : std::nullopt;
+}
+
+bool has_usual_valence(const RDKit::Atom* atom) {
+  const int number = atom->getAtomicNum();
+  if (number == 0 || is_metal(number)) return true;
+  constexpr std::array<std::pair<int, int>, 9> kExpanded{
+      {{14, 6}, {15, 7}, {16, 6}, {33, 7}, {34, 6}, {52, 6}, {53, 5}, {54, 6}, {85, 5}}};
+  const auto* const expanded = std::ranges::find(kExpanded, number, &std::pair<int, int>::first);
+  const int most = expanded != kExpanded.end() ? expanded->second : lowest_valence(number, 0);
+  const int charge = number <= 5 ? -atom->getFormalCharge() : atom->getFormalCharge();
+  return most == 0 || valence_of(atom) <= most + charge;
+}
+
+int order_of(const RDKit::Bond* bond) {
+  const RDKit::Bond::BondType type = bond->getBondType();
+  return type <= RDKit::Bond::QUADRUPLE ? type : static_cast<int>(type == RDKit::Bond::AROMATIC);
+}
+
+int valence_of(const RDKit::Atom* atom) {
+  int valence = static_cast<int>(atom->getTotalNumHs());
+  for (const RDKit::Bond* bond : atom->getOwningMol().atomBonds(atom)) valence += order_of(bond);
+  return valence;
+}
+
+bool has_aromatic_pi_bond(const RDKit::Atom* atom) {
+  return atom->getIsAromatic() && valence_of(atom) < lowest_valence(atom->getAtomicNum(), atom->getFormalCharge());
+}
+
+const RDKit::Atom* only_neighbour(const RDKit::Atom* atom) {
+  const RDKit::Atom* only = nullptr;
+  for (const RDKit::Atom* other : atom->getOwningMol().atomNeighbors(atom)) {
+    if (other->getAtomicNum() == 1 && other->getIsotope() == 0) continue;
+    if (std::exchange(only, other) != nullptr) return nullptr;
+  }
+  return only;
+}
+
+void fix_hydrogens(RDKit::Atom* atom, int more) {
+  atom->setNumExplicitHs(atom->getTotalNumHs() + more);
+  atom->setNoImplicit(true);
+  atom->updatePropertyCache(/*strict=*/false);
+}
+
+void add_protons(RDKit::Atom* atom, int count) {
+  atom->setFormalCharge(atom->getFormalCharge() + count);
+  fix_hydrogens(atom, count);
 }
 
 bool is_attached_hydrogen(const RDKit::Atom* atom) {

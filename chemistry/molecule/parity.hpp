@@ -65,15 +65,16 @@ class LigandOrder {
   LigandOrder(Skeleton skeleton, const Colours& atom_kinds)
       : skeleton_(std::move(skeleton)), constitution_(skeleton_.refined(atom_kinds)) {}
 
+  const Skeleton& skeleton() const { return skeleton_; }
   const Colours& constitution() const { return constitution_; }
   // By constitution, then by the units' letters and groups, then by `ranks`, which may be empty.
   Colours colours(const std::vector<StereoUnit>& units, const std::vector<int>& ranks = {}) const;
   TieBreak break_ties(const std::vector<StereoUnit>& units) const;
   // Removes the units whose inversion gives the same molecule.
   void drop_meaningless(std::vector<StereoUnit>& units) const;
+  Certificate describe(const std::vector<StereoUnit>& units, const Colours& colours) const;
 
  private:
-  Certificate describe(const std::vector<StereoUnit>& units, const Colours& colours) const;
   bool has_plain_twins(const StereoUnit& unit, const Colours& colours, const std::vector<bool>& is_in_unit) const;
   std::vector<bool> find_meaningless(std::vector<StereoUnit> units) const;
 

@@ -5,6 +5,7 @@
 #include <GraphMol/SmilesParse/SmilesWrite.h>
 
 #include "chemistry/molecule/cleanup.hpp"
+#include "chemistry/molecule/rings.hpp"
 #include "chemistry/molecule/stereo_units.hpp"
 #include "core/graph/canonical.hpp"
 #include "core/graph/codec.hpp"
@@ -18,6 +19,7 @@ constexpr int kMostRootsTried = 30;
 // symmetric molecules, which is put back.
 RDKit::RWMol prepared_for_writer(const RDKit::ROMol& given) {
   RDKit::RWMol molecule(given);
+  find_rdkit_rings(molecule);
   RDKit::MolOps::setDoubleBondNeighborDirections(molecule);
   std::vector<RDKit::Bond::BondDir> directions;
   for (RDKit::Bond* bond : molecule.bonds()) {
@@ -47,7 +49,10 @@ std::string smiles_of(const RDKit::ROMol& molecule) {
   const auto written_from = [&](int root) {
     RDKit::SmilesWriteParams parameters;
     parameters.rootedAtAtom = root;
-    return RDKit::MolToCXSmiles(prepared, parameters, RDKit::SmilesWrite::CX_ENHANCEDSTEREO);
+    // MolToCXSmiles would leave the dative bonds to a field of the suffix.
+    const std::string smiles = RDKit::MolToSmiles(prepared, parameters);
+    const std::string suffix = RDKit::SmilesWrite::getCXExtensions(prepared, RDKit::SmilesWrite::CX_ENHANCEDSTEREO);
+    return suffix.empty() ? smiles : smiles + ' ' + suffix;
   };
   // The writer can turn a double bond around, or lose a ~, where a ring closes. From another atom, it closes
   // elsewhere.
@@ -56,7 +61,7 @@ std::string smiles_of(const RDKit::ROMol& molecule) {
     is_at_risk |= bond->getStereo() != RDKit::Bond::STEREONONE || bond->getBondType() == RDKit::Bond::UNSPECIFIED;
   }
   if (!is_at_risk) return written_from(kNone);
-  const std::string identity = encode(canonical_form(graph_of(folded, {}).value()));
+  const std::string identity = encode(canonical_form(graph_of(folded, {})));
   for (int root = kNone; root < std::min<int>(kMostRootsTried, static_cast<int>(folded.getNumAtoms())); ++root) {
     std::string smiles = written_from(root);
     if (encode(canonical_form(graph_of_smiles(smiles))) == identity) return smiles;
@@ -90,7 +95,7 @@ Graph graph_of_smiles(const std::string& smiles) {
   if (!molecule) throw std::logic_error("RDKit cannot read its own SMILES");
   read_bond_directions(*molecule);
   clean_up(*molecule, /*strict=*/false);
-  return graph_of(*molecule, {}).value();
+  return graph_of(*molecule, {});
 }
 
 }  // namespace ged

@@ -1,12 +1,12 @@
 #include "chemistry/molecule/stereo.hpp"
 
 #include <GraphMol/Chirality.h>
-#include <GraphMol/StereoGroup.h>
 
 #include <algorithm>
 #include <set>
 
 #include "chemistry/molecule/elements.hpp"
+#include "chemistry/molecule/rdkit_versions.hpp"
 #include "chemistry/molecule/stereo_units.hpp"
 #include "core/error.hpp"
 
@@ -190,9 +190,9 @@ void mark_only(RDKit::RWMol& molecule, const StereoView& view, const std::vector
   }
   std::vector<RDKit::StereoGroup> groups;
   groups.reserve(members.size());
-  for (auto& [group, atoms] : members)
-    groups.emplace_back(group % 2 == 1 ? StereoGroupType::STEREO_AND : StereoGroupType::STEREO_OR,
-                        std::move(atoms));
+  for (const auto& [group, atoms] : members)
+    groups.push_back(
+        stereo_group_of(group % 2 == 1 ? StereoGroupType::STEREO_AND : StereoGroupType::STEREO_OR, atoms));
   molecule.setStereoGroups(std::move(groups));
 }
 
@@ -209,7 +209,7 @@ std::vector<int> ranks_in(const StereoAttributes& attributes, const StereoView& 
 
 }  // namespace
 
-std::optional<StereoAttributes> describe_stereo(RDKit::RWMol& molecule, bool is_hurried) {
+StereoAttributes describe_stereo(RDKit::RWMol& molecule, bool is_hurried) {
   const StereoView view(molecule);
   std::vector<StereoUnit> units = view.marked_units();
   std::vector<Atom*> metals;
@@ -220,7 +220,7 @@ std::optional<StereoAttributes> describe_stereo(RDKit::RWMol& molecule, bool is_
   const bool has_all_letters = std::ranges::all_of(units, &StereoUnit::letter);
   if (has_all_letters && metals.empty() && molecule.getStereoGroups().empty())
     return describe_units(units, view, {});
-  if (is_hurried && !has_all_letters) return std::nullopt;
+  if (is_hurried && !has_all_letters) throw NeedsTime();
 
   const LigandOrder order = view.ligand_order();
   order.drop_meaningless(units);

@@ -2,8 +2,6 @@
 
 #include <GraphMol/RWMol.h>
 
-#include <optional>
-
 #include "core/graph/value.hpp"
 
 // Stereochemistry as attributes that do not depend on the numbering; docs/molecules.md lists them.
@@ -19,8 +17,8 @@ inline constexpr const char* kStereo = "stereo";
 inline constexpr const char* kStereoRank = "stereo_rank";
 inline constexpr const char* kStereoGroup = "stereo_group";
 
-// Nothing if `is_hurried` and it might take more than a millisecond or so.
-std::optional<StereoAttributes> describe_stereo(RDKit::RWMol& molecule, bool is_hurried);
+// May throw NeedsTime if `is_hurried`.
+StereoAttributes describe_stereo(RDKit::RWMol& molecule, bool is_hurried);
 
 // The reverse, for a molecule without marks. A label on what has no configuration is left out.
 void apply_stereo(RDKit::RWMol& molecule, const StereoAttributes& attributes);

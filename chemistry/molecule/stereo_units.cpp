@@ -1,18 +1,12 @@
 #include "chemistry/molecule/stereo_units.hpp"
 
-#include <GraphMol/QueryOps.h>
-
-// Debian installs the header outside GraphMol.
-#if __has_include(<CIPLabeler/CIPLabeler.h>)
-#include <CIPLabeler/CIPLabeler.h>
-#else
-#include <GraphMol/CIPLabeler/CIPLabeler.h>
-#endif
-
 #include <algorithm>
 #include <set>
 
+#include "chemistry/molecule/cip_atoms.hpp"
 #include "chemistry/molecule/elements.hpp"
+#include "chemistry/molecule/rings.hpp"
+#include "core/error.hpp"
 
 namespace ged {
 namespace {
@@ -20,14 +14,10 @@ namespace {
 using RDKit::Atom;
 using RDKit::Bond;
 
-// The CIP rules follow every path from a centre until its ligands differ, so their time is exponential in this
-// depth.
-constexpr int kMostHurriedDepth = 7;
-constexpr int kSmallestRingWithTransBond = 8;
-
-bool is_tagged(const Atom* atom) {
-  return atom->getChiralTag() == Atom::CHI_TETRAHEDRAL_CW || atom->getChiralTag() == Atom::CHI_TETRAHEDRAL_CCW;
-}
+// The CIP rules follow every path from a centre until its ligands differ, which can take exponential time.
+constexpr int kMostHurriedPaths = 1000;
+constexpr int kMostPaths = 1'000'000;
+constexpr unsigned kSmallestRingWithTransBond = 8;
 
 // An amine inverts, protonated or not, unless it is an aziridine or a bridgehead. A bridgehead says nothing that a
 // marked carbon one does not.
@@ -36,9 +26,9 @@ bool is_rigid_amine(const Atom* nitrogen) {
   if (nitrogen->getTotalDegree() - nitrogen->getTotalNumHs(true) != 3) return false;
   if (molecule.getRingInfo()->isAtomInRingOfSize(nitrogen->getIdx(), 3)) return true;
   for (const Atom* atom : molecule.atoms()) {
-    if (atom->getAtomicNum() == 6 && is_tagged(atom) && RDKit::queryIsAtomBridgehead(atom) != 0) return false;
+    if (atom->getAtomicNum() == 6 && is_tetrahedral(atom) && is_bridgehead(atom)) return false;
   }
-  return RDKit::queryIsAtomBridgehead(nitrogen) != 0;
+  return is_bridgehead(nitrogen);
 }
 
 // In a phosphate or a sulfinic acid, =O and OH trade places.
@@ -64,9 +54,7 @@ bool holds_configuration(const Atom* atom) {
 
 bool holds_configuration(const Bond* bond) {
   const RDKit::ROMol& molecule = bond->getOwningMol();
-  const int ring_size = static_cast<int>(molecule.getRingInfo()->minBondRingSize(bond->getIdx()));
-  if (bond->getBondType() != Bond::DOUBLE || (ring_size > 0 && ring_size < kSmallestRingWithTransBond))
-    return false;
+  if (bond->getBondType() != Bond::DOUBLE || is_in_small_ring(bond)) return false;
   for (const Atom* end : {bond->getBeginAtom(), bond->getEndAtom()}) {
     if (end->getTotalDegree() < 2 || end->getTotalDegree() > 3) return false;
     if (end->getTotalNumHs(true) > 0 && has_mobile_imine(bond->getOtherAtom(end))) return false;
@@ -83,42 +71,6 @@ int kind_of(const Bond* bond) {
   return static_cast<int>(std::ranges::find(kKinds, bond->getBondType()) - kKinds.begin());
 }
 
-// RDKit's labeller takes no bond without an order. It also averages over the Kekulé structures only of rings of
-// carbon, nitrogen and oxygen, so that in a thiopyrylium or a phosphinine its answer depends on the order of the
-// atoms.
-bool suits_labeller(const RDKit::ROMol& molecule) {
-  for (const Bond* bond : molecule.bonds()) {
-    if (bond->getBondType() == Bond::UNSPECIFIED || bond->hasQuery()) return false;
-  }
-  for (const Atom* atom : molecule.atoms()) {
-    const int number = atom->getAtomicNum();
-    if (atom->getIsAromatic() && (number < 6 || number > 8) && atom->getTotalValence() > atom->getTotalDegree())
-      return false;
-  }
-  return true;
-}
-
-// The labeller's average over a ring with an anion depends on the order too, so it is shown the conjugate acid.
-void run_labeller(RDKit::RWMol& molecule, const boost::dynamic_bitset<>& centres,
-                  const boost::dynamic_bitset<>& bonds) {
-  std::vector<Atom*> anions;
-  for (Atom* atom : molecule.atoms()) {
-    const bool is_ring_anion =
-        atom->getFormalCharge() == -1 && molecule.getRingInfo()->numAtomRings(atom->getIdx()) > 0;
-    if (is_ring_anion && (atom->getAtomicNum() == 6 || atom->getAtomicNum() == 7)) anions.push_back(atom);
-  }
-  const auto add_protons = [&](int count) {
-    for (Atom* atom : anions) {
-      atom->setNumExplicitHs(atom->getTotalNumHs() + count);
-      atom->setFormalCharge(atom->getFormalCharge() + count);
-      atom->updatePropertyCache(/*strict=*/false);
-    }
-  };
-  add_protons(1);
-  RDKit::CIPLabeler::assignCIPLabels(molecule, centres, bonds);
-  add_protons(-1);
-}
-
 // A neighbour of one end of a double bond, and whether it lies above. Nothing if none is marked, or if two
 // contradict.
 std::optional<std::pair<unsigned, bool>> directed_neighbour(const Atom* end) {
@@ -130,22 +82,6 @@ std::optional<std::pair<unsigned, bool>> directed_neighbour(const Atom* end) {
     found = {bond->getOtherAtomIdx(end->getIdx()), is_above};
   }
   return found;
-}
-
-bool is_declared_unknown(const Bond* bond) {
-  return bond->getStereo() == Bond::STEREOANY || bond->getBondDir() == Bond::EITHERDOUBLE;
-}
-
-// The other neighbours of one end of a double bond; none if a wavy bond starts there.
-std::vector<unsigned> drawn_neighbours(const Bond* double_bond, const Atom* end) {
-  std::vector<unsigned> neighbours;
-  for (const Bond* bond : end->getOwningMol().atomBonds(end)) {
-    int is_wavy = 0;
-    bond->getPropIfPresent(RDKit::common_properties::_UnknownStereo, is_wavy);
-    if (is_wavy != 0 && bond->getBeginAtom() == end) return {};
-    if (bond != double_bond) neighbours.push_back(bond->getOtherAtomIdx(end->getIdx()));
-  }
-  return neighbours;
 }
 
 }  // namespace
@@ -175,7 +111,7 @@ StereoUnit::End StereoView::end_of(const Atom* atom, const Bond* left_out) const
 std::vector<StereoUnit> StereoView::marked_units() const {
   std::vector<StereoUnit> units;
   for (const Atom* atom : atoms_) {
-    if (!is_tagged(atom) || atom->getTotalNumHs() > 1 || !holds_configuration(atom)) continue;
+    if (!is_tetrahedral(atom) || atom->getTotalNumHs() > 1 || !holds_configuration(atom)) continue;
     units.push_back({{end_of(atom, nullptr)}, atom->getChiralTag() == Atom::CHI_TETRAHEDRAL_CCW});
   }
   for (const Bond* bond : molecule_.bonds()) {
@@ -214,54 +150,86 @@ Skeleton StereoView::skeleton(bool with_bond_kinds) const {
   return skeleton;
 }
 
+template <class Property>
+std::vector<int> StereoView::each(Property property) const {
+  std::vector<int> numbers(atoms_.size());
+  std::ranges::transform(atoms_, numbers.begin(),
+                         [&](const Atom* atom) { return static_cast<int>(property(atom)); });
+  return numbers;
+}
+
+Colours StereoView::nuclides() const {
+  return split_by(each([](const Atom* atom) { return atom->getAtomicNum() << 16 | atom->getIsotope(); }),
+                  each(attachment_of));
+}
+
 Colours StereoView::atom_kinds(bool with_charges) const {
-  const auto each = [&](auto property) {
-    std::vector<int> numbers(atoms_.size());
-    std::ranges::transform(atoms_, numbers.begin(),
-                           [&](const Atom* atom) { return static_cast<int>(property(atom)); });
-    return numbers;
-  };
-  const Colours nuclides = each([](const Atom* atom) { return atom->getAtomicNum() << 16 | atom->getIsotope(); });
   const Colours kinds =
-      split_by(nuclides, each([](const Atom* atom) { return -static_cast<int>(atom->getTotalNumHs(true)); }));
+      split_by(nuclides(), each([](const Atom* atom) { return -static_cast<int>(atom->getTotalNumHs(true)); }));
   return with_charges ? split_by(kinds, each([](const Atom* atom) { return atom->getFormalCharge(); })) : kinds;
 }
 
+char StereoView::letter_of(const StereoUnit& unit, std::span<const CipAtom> atoms, int most_paths) const {
+  const auto index_of = [&](int place) { return place == kNone ? kNone : static_cast<int>(atom(place)->getIdx()); };
+  bool is_odd = unit.is_inverted;
+  for (const StereoUnit::End& end : unit.ends) {
+    CipDigraph digraph(atoms, index_of(end.atom), {most_paths});
+    for (size_t i = 0; i < end.ligands.size(); ++i) {
+      for (size_t j = 0; j < i; ++j) {
+        const std::strong_ordering order =
+            digraph.compare_ligands(index_of(end.ligands[j]), index_of(end.ligands[i]));
+        if (std::is_eq(order)) return 0;
+        is_odd ^= std::is_lt(order);
+      }
+    }
+  }
+  return (unit.ends.size() == 1 ? "RS" : "ZE")[static_cast<int>(is_odd)];
+}
+
 void StereoView::assign_letters(std::vector<StereoUnit>& units, bool is_hurried) const {
-  if (!suits_labeller(molecule_)) return;
-  // Isotopes count only once every path has been followed to its end.
-  if (is_hurried && std::ranges::any_of(atoms_, &Atom::getIsotope)) return;
+  const std::vector<CipAtom> atoms = cip_atoms_of(molecule_);
+  if (atoms.empty()) return;
   const Skeleton atoms_alone = skeleton(/*with_bond_kinds=*/false);
   Colours colours = atom_kinds(/*with_charges=*/false);
   const auto is_told_apart = [&](const StereoUnit& unit) { return unit.tied_ligands(colours).empty(); };
-  for (int depth = 0; !std::ranges::all_of(units, is_told_apart) && atoms_alone.split(colours); ++depth) {
-    if (is_hurried && depth == kMostHurriedDepth) return;
+  while (!std::ranges::all_of(units, is_told_apart) && atoms_alone.split(colours)) {
   }
-  boost::dynamic_bitset<> centres(molecule_.getNumAtoms());
-  boost::dynamic_bitset<> bonds(molecule_.getNumBonds());
-  std::vector<std::pair<StereoUnit*, const RDKit::RDProps*>> asked;
-  for (StereoUnit& unit : units) {
-    if (!is_told_apart(unit)) continue;
-    if (unit.ends.size() == 1) {
-      centres.set(atom(unit.ends[0].atom)->getIdx());
-      asked.emplace_back(&unit, atom(unit.ends[0].atom));
-    } else {
-      bonds.set(bond_of(unit)->getIdx());
-      asked.emplace_back(&unit, bond_of(unit));
+  try {
+    for (StereoUnit& unit : units) {
+      if (is_told_apart(unit)) unit.letter = letter_of(unit, atoms, is_hurried ? kMostHurriedPaths : kMostPaths);
     }
-    asked.back().second->setProp(RDKit::common_properties::_CIPCode, std::string("?"), /*computed=*/true);
-  }
-  if (asked.empty()) return;
-  run_labeller(molecule_, centres, bonds);
-  for (const auto& [unit, properties] : asked) {
-    const auto code = properties->getProp<std::string>(RDKit::common_properties::_CIPCode);
-    if (code == "R" || code == "S" || code == "E" || code == "Z") unit->letter = code[0];
-    properties->clearProp(RDKit::common_properties::_CIPCode);
+  } catch (const Error&) {
+    if (is_hurried) throw NeedsTime();
+    throw;
   }
 }
 
 LigandOrder StereoView::ligand_order() const {
   return {skeleton(/*with_bond_kinds=*/true), atom_kinds(/*with_charges=*/true)};
+}
+
+bool is_tetrahedral(const Atom* atom) {
+  return atom->getChiralTag() == Atom::CHI_TETRAHEDRAL_CW || atom->getChiralTag() == Atom::CHI_TETRAHEDRAL_CCW;
+}
+
+bool is_in_small_ring(const Bond* bond) {
+  const unsigned size = bond->getOwningMol().getRingInfo()->minBondRingSize(bond->getIdx());
+  return size > 0 && size < kSmallestRingWithTransBond;
+}
+
+bool is_declared_unknown(const Bond* bond) {
+  return bond->getStereo() == Bond::STEREOANY || bond->getBondDir() == Bond::EITHERDOUBLE;
+}
+
+std::vector<unsigned> drawn_neighbours(const Bond* double_bond, const Atom* end) {
+  std::vector<unsigned> neighbours;
+  for (const Bond* bond : end->getOwningMol().atomBonds(end)) {
+    int is_wavy = 0;
+    bond->getPropIfPresent(RDKit::common_properties::_UnknownStereo, is_wavy);
+    if (is_wavy != 0 && bond->getBeginAtom() == end) return {};
+    if (bond != double_bond) neighbours.push_back(bond->getOtherAtomIdx(end->getIdx()));
+  }
+  return neighbours;
 }
 
 void read_bond_directions(RDKit::RWMol& molecule) {
@@ -278,6 +246,7 @@ void read_bond_directions(RDKit::RWMol& molecule) {
 void read_bond_geometry(RDKit::RWMol& molecule) {
   for (Bond* bond : molecule.bonds()) {
     if (bond->getBondType() != Bond::DOUBLE || is_declared_unknown(bond)) continue;
+    bond->setStereo(Bond::STEREONONE);
     const std::vector<unsigned> firsts = drawn_neighbours(bond, bond->getBeginAtom());
     const std::vector<unsigned> seconds = drawn_neighbours(bond, bond->getEndAtom());
     if (firsts.size() > 2 || seconds.size() > 2) continue;

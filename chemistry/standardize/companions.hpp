@@ -3,21 +3,21 @@
 #include <array>
 
 // What comes with a compound in its salts and solvates, as neutral SMILES without stereo. An acid or a base that is
-// often the drug itself, such as salicylic or valproic acid, is left out.
+// often the drug itself, such as salicylic or valproic acid, is left out. Water and ammonia are kinds of their own.
 namespace ged {
 
 inline constexpr std::array kSolvents{
-    "O", "CO", "CCO", "CCCO", "CC(C)O", "CCCCO", "CC(C)(C)O", "OCCO", "CC(O)CO", "OCC(O)CO",  // water, alcohols
-    "CC(C)=O", "CCC(C)=O", "CCOC(C)=O", "CCOCC", "COC(C)(C)C", "C1CCOC1", "C1COCCO1",         // ketones,
-                                                                                              // esters,
-                                                                                              // ethers
-    "CC#N", "CS(C)=O", "CN(C)C=O", "CC(=O)N(C)C", "CN1CCCC1=O", "C[N+](=O)[O-]",              // polar aprotic
-    "ClCCl", "ClC(Cl)Cl", "ClC(Cl)(Cl)Cl", "ClCCCl",                                          // chlorinated
-    "c1ccccc1", "Cc1ccccc1", "CCCCC", "CCCCCC", "CCCCCCC", "C1CCCCC1",                        // hydrocarbons
+    "CO", "CCO", "CCCO", "CC(C)O", "CCCCO", "CC(C)(C)O", "OCCO", "CC(O)CO", "OCC(O)CO",  // alcohols
+    "CC(C)=O", "CCC(C)=O", "CCOC(C)=O", "CCOCC", "COC(C)(C)C", "C1CCOC1", "C1COCCO1",    // ketones,
+                                                                                         // esters,
+                                                                                         // ethers
+    "CC#N", "CS(C)=O", "CN(C)C=O", "CC(=O)N(C)C", "CN1CCCC1=O", "C[N+](=O)[O-]",         // polar aprotic
+    "ClCCl", "ClC(Cl)Cl", "ClC(Cl)(Cl)Cl", "ClCCCl",                                     // chlorinated
+    "c1ccccc1", "Cc1ccccc1", "CCCCC", "CCCCCC", "CCCCCCC", "C1CCCCC1",                   // hydrocarbons
 };
 
-inline constexpr std::array kCounterIons{
-    // Mineral acids, and their anions that take no proton.
+// With the anions that take no proton.
+inline constexpr std::array kMineralAcids{
     "F",
     "Cl",
     "Br",
@@ -41,6 +41,9 @@ inline constexpr std::array kCounterIons{
     "F[Sb-](F)(F)(F)(F)F",
     "[O-][N+](=O)[O-]",
     "c1ccccc1[B-](c1ccccc1)(c1ccccc1)c1ccccc1",
+};
+
+inline constexpr std::array kOrganicAcids{
     // Formic, acetic and its halides, propionic, butyric, pivalic, caproic, enanthic, caprylic, capric, lauric,
     // palmitic,
     // stearic, oleic and undecylenic acids.
@@ -125,10 +128,12 @@ inline constexpr std::array kCounterIons{
     "CC(=O)NCC(=O)O",
     "OC(=O)c1cc(=O)[nH]c(=O)[nH]1",
     "Cn1c(=O)c2[nH]c(Cl)nc2n(C)c1=O",
-    // Ammonia, simple amines, the ethanolamines, deanol, epolamine, tromethamine, meglumine, ethylenediamine,
+};
+
+inline constexpr std::array kBases{
+    // Simple amines, the ethanolamines, deanol, epolamine, tromethamine, meglumine, ethylenediamine,
     // benzathine,
     // piperazine, piperidine, morpholine, pyridine, lysine, arginine, choline and tetraalkylammonium.
-    "N",
     "CN",
     "CNC",
     "CN(C)C",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "chemistry/molecule/rings.hpp"
+#include "chemistry/molecule/stereo_units.hpp"
 #include "core/cost/problem.hpp"
 #include "core/graph/canonical.hpp"
 
@@ -12,7 +14,6 @@ using RDKit::Atom;
 using RDKit::Bond;
 
 int index_of(const Atom* atom) { return static_cast<int>(atom->getIdx()); }
-bool is_in_ring(const Atom* atom) { return atom->getOwningMol().getRingInfo()->numAtomRings(atom->getIdx()) > 0; }
 
 bool is_acyl(const Atom* atom) {
   bool has_oxo = false;
@@ -34,7 +35,7 @@ int hydrogen_isotopes(const Atom* atom, int nodes) {
 }  // namespace
 
 Compound::Compound(const Graph& given)
-    : graph(canonical_form(graph_of(*molecule_of(given), {}).value())), molecule(molecule_of(graph)) {}
+    : graph(canonical_form(graph_of(*molecule_of(given), {}))), molecule(molecule_of(graph)) {}
 
 Change::Change(const Compound& a, const Compound& b, const Mapping& mapping)
     : sides_{&a, &b}, partners_{mapping, {}} {
@@ -68,8 +69,7 @@ const Bond* Change::partner_of(int side, const Bond* bond) const {
 }
 
 bool Change::is_cuttable(const Bond* bond) const {
-  return bond->getBondType() == Bond::SINGLE &&
-         bond->getOwningMol().getRingInfo()->numBondRings(bond->getIdx()) == 0;
+  return bond->getBondType() == Bond::SINGLE && !is_in_ring(bond);
 }
 
 // An atom of the first molecule and its partner may differ in their neighbours, and in the hydrogens that make up
@@ -85,11 +85,7 @@ bool Change::differs(int atom) const {
 // By the arrangement of the neighbours, since a CIP label can change with a substituent far away.
 bool Change::is_inverted(int atom) const {
   const std::array centres{atom_at(0, atom), atom_at(1, partners_[0][atom])};
-  const auto is_marked = [](const Atom* centre) {
-    return centre->getChiralTag() == Atom::CHI_TETRAHEDRAL_CW ||
-           centre->getChiralTag() == Atom::CHI_TETRAHEDRAL_CCW;
-  };
-  if (std::ranges::none_of(centres, is_marked)) return false;
+  if (std::ranges::none_of(centres, is_tetrahedral)) return false;
   // As atoms of the second molecule. Hydrogens are negative, and other atoms without a partner are past its end.
   std::array<std::vector<int>, 2> ligands;
   for (int side = 0; side < 2; ++side) {
@@ -107,7 +103,7 @@ bool Change::is_inverted(int atom) const {
   };
   const auto lost = std::ranges::count_if(ligands[0], is_lacking_in(1));
   const auto gained = std::ranges::count_if(ligands[1], is_lacking_in(0));
-  if (!std::ranges::all_of(centres, is_marked)) return lost + gained == 0;
+  if (!std::ranges::all_of(centres, is_tetrahedral)) return lost + gained == 0;
   if (lost > 1 || gained != lost) return true;
   if (lost == 1)
     *std::ranges::find_if(ligands[0], is_lacking_in(1)) = *std::ranges::find_if(ligands[1], is_lacking_in(0));

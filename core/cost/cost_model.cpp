@@ -54,6 +54,7 @@ void for_each_cost(const RealCosts& costs, Visit visit) {
 
 AttributeNames RealCosts::attribute_names() const {
   AttributeNames names;
+  names.compares_stereo = nodes.attributes.contains("stereo") || edges.attributes.contains("stereo");
   for (const auto& [name, weight] : nodes.attributes) names.nodes.push_back(name);
   for (const auto& [name, weight] : edges.attributes) names.edges.push_back(name);
   for (const auto& [name, given] : nodes.contexts) names.node_contexts.emplace_back(name, Context::Of::nodes);

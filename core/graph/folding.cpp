@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/graph/annotations.hpp"
+#include "core/graph/comparable_stereo.hpp"
 #include "core/random.hpp"
 
 namespace ged {
@@ -193,6 +194,7 @@ void Folding::take_elements(const Graph& graph, const AttributeNames& attributes
   take_wanted(in, attributes.nodes, nodes);
   if (attributes.edges.empty()) in = {};
   take_wanted(in, attributes.edges, edges);
+  if (attributes.compares_stereo) make_stereo_comparable(graph, attributes, nodes, edges);
   thread_local Typer typer;
   if (attributes.has_contexts()) typer.start(graph);
   take_types(typer, attributes.node_contexts, nodes);

@@ -19,6 +19,8 @@ struct AttributeNames {
 
   std::vector<Context> node_contexts = {};
   std::vector<Context> edge_contexts = {};
+  // Set by costs that weigh stereo; comparable_stereo.hpp says why.
+  bool compares_stereo = false;
 
   bool has_attributes() const { return !nodes.empty() || !edges.empty(); }
   bool has_contexts() const { return !node_contexts.empty() || !edge_contexts.empty(); }

@@ -50,6 +50,9 @@ void check_characters(std::string_view smiles) {
   if (smiles.size() > kMostSmilesBytes) {
     throw Error(ErrorKind::limit_exceeded, "SMILES is longer than " + std::to_string(kMostSmilesBytes) + " bytes");
   }
+  if (smiles.starts_with("InChI"))
+    refuse(smiles, "it is an InChI",
+           "pg_ged does not read InChI. Convert it to a SMILES or a molblock, as RDKit can.");
   const auto* const gap = std::ranges::find_if(smiles, is_space);
   if (!std::all_of(smiles.begin(), gap, [](char c) { return c > ' ' && c <= '~'; })) {
     refuse(smiles, "it has a character that is not printable ASCII");
