@@ -120,6 +120,46 @@ def test_the_source_of_names_is_told_once_for_each_file(load, db, tmp_path):
     assert db.column("SELECT DISTINCT name FROM t ORDER BY 1") == ["CHEMBL1", "L7", "Z1"]
 
 
+@pytest.mark.parametrize("is_piped", [False, True])
+def test_a_title_that_structures_share_is_no_name(load, db, tmp_path, is_piped):
+    """However far apart they are. The conformers of one structure keep theirs."""
+    titles = ["Untitled", *(f"pose {number // 2}" for number in range(100)), "Untitled"]
+    blocks = [MOLBLOCK.format("N" if number else "C").replace("0.0000", f"0.{number:04}") for number in range(102)]
+    items = [f"> <Cat. No.>\nX-{number}\n\n> <note>\n{PADDING}\n\n$$$$\n" for number in range(102)]
+    text = "".join(map("".join, zip(titles, blocks, items)))
+    (tmp_path / "a.sdf").write_text(text)
+    said = load.start("-" if is_piped else "a.sdf", "--format", "sdf").communicate(text)[1]
+    assert '"Untitled", are named after the data item "Cat. No."' in said and "102 loaded, 0 rejected" in said
+    rows = db.rows("SELECT name, properties ->> 'title', line FROM t ORDER BY id")
+    assert [name for name, *_ in rows] == ["X-0", *titles[1:-1], "X-101"]
+    assert rows[0] == ("X-0", "Untitled", 1) and rows[-1][2] == 1 + 101 * 13
+    load("a.sdf", "--append", "--name-column", "title")
+    assert db.column("SELECT name FROM t ORDER BY id OFFSET 102") == titles
+
+
+@pytest.mark.skipif(not DATA.exists(), reason="the benchmark data is absent")
+@pytest.mark.parametrize("name, first", [("vendor_untitled.sdf", "HY-156621"), ("vendor_library_title.sdf", "T2153")])
+def test_vendors_files_are_named_by_catalogue_number(load, db, name, first):
+    assert "0 skipped, 0 rejected" in load(DATA / "exports" / name, "--encoding", "latin1", "--key", "name").stderr
+    assert db.value("SELECT name FROM t ORDER BY line") == first
+
+
+@pytest.mark.parametrize(
+    "text, options, names",
+    [
+        ("a 1,7,CCO\nb 2,8,CN\n", ["--smiles-column", "3", "--name-column", "1"], ["a 1", "b 2"]),
+        ("a 1;CCO\nb 2;CN\n", ["--smiles-column", "2"], ["a 1", "b 2"]),
+        ("a 1,7,CCO\nb 2,8,CN\n", ["--smiles-column", "3"], [None, None]),
+        ("CCO,7,a 1\nCN,8,b 2\n", ["--name-column", "3"], ["a 1", "b 2"]),
+        ("x,old smiles,new smiles\na,C,CCO\nb,C,CN\n", ["--smiles-column", "3", "--name-column", "1"], ["a", "b"]),
+    ],
+)
+def test_columns_by_their_numbers(load, db, tmp_path, text, options, names):
+    (tmp_path / "a.csv").write_text(text)
+    assert "2 loaded, 0 rejected" in load("a.csv", *options).stderr
+    assert db.rows("SELECT name, graph_node_count(g) FROM t ORDER BY line") == list(zip(names, (3, 2)))
+
+
 @pytest.mark.skipif(not DATA.exists(), reason="the benchmark data is absent")
 @pytest.mark.parametrize("name, first", [("chembl_web.csv", "CHEMBL204984"), ("pubchem_web.csv", "1-Aminopropan-2-ol")])
 def test_web_exports(load, db, name, first):

@@ -40,16 +40,17 @@ def load(run, tmp_path):
 def test_keys_that_are_there_are_skipped(load, db, key, names):
     assert "2 loaded, 0 updated, 0 skipped" in load("CCO\ta\t1\t5\nCCN\tb\t2\t5\n", "--key", key)
     later = "CCO\ta\t1\t9\nOCC\tc\t3\t5\nCCC\td\t2\t5\n" + ("CCS\td\t2\t5\n" if key == "name" else "CCS\te\t4\t5\n")
-    assert "2 loaded, 0 updated, 2 skipped" in load(later, "--key", key)
-    assert "0 loaded, 0 updated, 4 skipped" in load(later, "--key", key)
+    displaced = int(key != "structure")
+    assert f"2 loaded, 0 updated, {2 - displaced} skipped, {displaced} rejected" in load(later, "--key", key)
+    assert f"0 loaded, 0 updated, {4 - displaced} skipped, {displaced} rejected" in load(later, "--key", key)
     assert db.rows("SELECT name, properties ->> 'price' FROM t ORDER BY id") == [(name, "5") for name in names.split()]
 
 
 def test_rows_that_differ_are_updated_and_keep_their_ids(load, db):
     load("CCO\ta\t1\t5\nCCN\tb\t2\t5\nC\tc\t3\t5\n")
     later = "CCO\ta\t1\t9\nCC\tb\t2\t5\nCCS\tb\t2\t5\nC\tc\t3\t5\nN\td\t4\t5\n"
-    assert "1 loaded, 2 updated, 2 skipped" in load(later, "--key", "name", "--update")
-    assert "0 loaded, 0 updated, 5 skipped" in load(later, "--key", "name", "--update")
+    assert "1 loaded, 2 updated, 1 skipped, 1 rejected" in load(later, "--key", "name", "--update")
+    assert "0 loaded, 0 updated, 4 skipped, 1 rejected" in load(later, "--key", "name", "--update")
     assert db.rows("SELECT id, name, graph_to_smiles(g), properties ->> 'price' FROM t ORDER BY id") == [
         (1, "a", "CCO", "9"), (2, "b", "CCS", "5"), (3, "c", "C", "5"), (4, "d", "N", "5")
     ]
@@ -64,12 +65,21 @@ def test_records_without_the_key_are_rejected(load, db):
     assert db.value("SELECT count(*) FROM t") == 1
 
 
-def test_two_loads_at_once_double_nothing(load, run, db, tmp_path):
-    load("C\tfirst\t1\t5\n")
+def test_a_key_skips_no_other_structure(load, db):
+    text = "CCO\ta\t1\t5\nOCC\ta\t2\t5\nCCN\ta\t3\t5\n"
+    assert "nothing was loaded" in load(text, "--key", "name", "--max-rejects", "0")
+    said = load(text, "--key", "name")
+    assert "a.smi:4: a: its --key is that of another structure, from a.smi:2" in said and "1 skipped, 1 rejected" in said
+
+
+@pytest.mark.parametrize("rows_before", [0, 1])
+def test_two_loads_at_once_double_nothing(load, run, db, tmp_path, rows_before):
+    if rows_before:
+        load("C\tfirst\t1\t5\n")
     (tmp_path / "b.smi").write_text("".join(f"CCO n{number}\n" for number in range(5000)))
     for process in [run("pg_ged_load", "t", "b.smi", "--key", "name", "-j1") for _ in range(3)]:
         assert "loaded, 0 updated" in process.communicate()[1]
-    assert db.value("SELECT count(*) FROM t") == 5001
+    assert db.value("SELECT count(*) FROM t") == 5000 + rows_before
 
 
 def test_the_pipeline_survives_being_killed(run, db, tmp_path):

@@ -18,7 +18,8 @@ constexpr std::string_view kCompoundWords[] = {
     "drug",      "chemical", "chembl",  "chebi",    "substance", "structure",    "product",   "catalogue",
     "catalog",   "cat",      "pubchem", "zinc",     "enamine",   "mcule",        "bindingdb", "monomer",
     "preferred", "pref",     "generic", "common",   "corporate", "registration", "registry",  "reg"};
-constexpr std::string_view kIdWords[] = {"id", "identifier", "idnumber", "cid", "number", "no", "code"};
+constexpr std::string_view kIdWords[] = {"id",  "identifier", "idnumber", "cid", "number",
+                                         "num", "no",         "nr",       "code"};
 constexpr std::string_view kOtherSubjects[] = {
     "target",   "assay",     "document", "protein", "gene",    "enzyme",    "kinase",  "receptor", "organism",
     "cell",     "tissue",    "bao",      "source",  "project", "series",    "plate",   "well",     "scaffold",
@@ -70,8 +71,11 @@ Rank rank_of_title(std::string_view title) {
   if (letters == "compound" || letters == "drug" || letters == "ligand" || letters == "iupacname") {
     return Rank::compound;
   }
-  const std::string_view rest = after_compound_words(letters);
-  if (rest.size() < letters.size()) {
+  // "Supplier compound ID" is the catalogue number, but "Supplier ID" may be the supplier's own.
+  const bool is_suppliers = words[0] == "supplier" || words[0] == "vendor";
+  const std::string_view subject = std::string_view(letters).substr(is_suppliers ? words[0].size() : 0);
+  const std::string_view rest = after_compound_words(subject);
+  if (rest.size() < subject.size()) {
     if (is_one_of(rest, kIdWords)) return letters.ends_with("chemblid") ? Rank::chembl_id : Rank::compound_id;
     if (rest == "name" || rest == "title") return Rank::compound_name;
   }

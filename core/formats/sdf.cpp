@@ -1,10 +1,12 @@
 #include "core/formats/sdf.hpp"
 
 #include <array>
+#include <set>
 #include <utility>
 
 #include "core/formats/lines.hpp"
 #include "core/formats/name_column.hpp"
+#include "core/random.hpp"
 
 namespace ged {
 namespace {
@@ -101,49 +103,96 @@ void read_data_items(std::string_view text, Record& record) {
   }
 }
 
-// Vendors leave the title blank. Returns a remark on the choice.
-std::string name_after_data_item(Record& record) {
-  std::vector<std::string> titles;
-  for (const auto& [title, value] : record.properties) {
-    if (!value.empty()) titles.push_back(title);
+// The same for all conformers of a structure.
+uint64_t structure_digest(std::string_view table) {
+  uint64_t digest = 0;
+  while (!table.empty()) {
+    const std::string_view word = take_word(table);
+    if (word.find('.') == std::string_view::npos) digest = mix(digest + hash_text(word));
   }
-  const NameColumns found = find_name_columns(titles);
-  if (found.best.empty()) return "";
-  const std::string items = quoted_titles(titles, found.best);
-  if (!found.is_certain)
-    return "records without a title are left unnamed; their names may be in the data item " + items;
-  record.name = record.properties[titles[found.best.front()]];
-  return "records without a title are named after the data item " + items;
+  return digest;
 }
 
-void emit_sdf_record(std::string_view text, int64_t line, const TakeRecord& take, std::string& remark) {
-  if (trimmed(text).empty()) return;
-  emit_record(line, take, [&](Record& record) {
-    check_record_size(text, "record");
-    // A damaged record is still listed under the name that it should start with.
-    if (Lines top(text); top.next()) record.name = trimmed(top.line());
-    const MolblockParts parts = split_molblock(text);
-    record.name = parts.name;
-    record.structure = {text.data(), parts.after.data()};
-    read_data_items(parts.after, record);
-    const std::string choice = record.name.empty() ? name_after_data_item(record) : "";
-    if (remark.empty()) remark = choice;
+template <class Take>
+void for_each_record_text(std::string_view text, Take take) {
+  std::string_view rest = text;
+  int64_t start_line = 1;
+  const auto take_unless_blank = [&](std::string_view record) {
+    if (!trimmed(record).empty()) take(record, start_line);
+  };
+  for (Lines lines(text); lines.next();) {
+    if (!ends_record(lines.line())) continue;
+    take_unless_blank({rest.data(), lines.line().data()});
+    rest = lines.rest();
+    start_line = lines.number() + 1;
+  }
+  take_unless_blank(rest);
+}
+
+// A damaged record is still known by the name that it should start with.
+std::string_view first_line_of(std::string_view record) {
+  Lines top(record);
+  return top.next() ? trimmed(top.line()) : "";
+}
+
+// Those that several structures have, such as "Untitled Document" or the name of a library.
+std::set<std::string_view> shared_titles(std::string_view text) {
+  std::map<std::string_view, uint64_t> first_structures;
+  std::set<std::string_view> shared;
+  for_each_record_text(text, [&](std::string_view record, int64_t /*line*/) {
+    try {
+      check_record_size(record, "record");
+      const MolblockParts parts = split_molblock(record);
+      if (parts.name.empty() || shared.contains(parts.name)) return;
+      const uint64_t digest = structure_digest(parts.table);
+      if (first_structures.try_emplace(parts.name, digest).first->second != digest) shared.insert(parts.name);
+    } catch (const Error&) {
+      return;
+    }
   });
+  return shared;
+}
+
+// For a record whose title is blank or shared. Returns a remark on the choice.
+std::string name_after_data_item(Record& record) {
+  const std::string title = std::exchange(record.name, "");
+  std::vector<std::string> titles;
+  for (const auto& [item, value] : record.properties) {
+    if (!value.empty() && value != title) titles.push_back(item);
+  }
+  if (!title.empty())
+    record.properties.try_emplace(record.properties.contains("title") ? "molblock title" : "title", title);
+  const std::string records =
+      title.empty() ? "records without a title" : "records that share a title, such as " + quote(title) + ",";
+  const NameColumns found = find_name_columns(titles);
+  if (found.best.empty()) return title.empty() ? "" : records + " are left unnamed";
+  const std::string items = quoted_titles(titles, found.best);
+  if (!found.is_certain) return records + " are left unnamed; their names may be in the data item " + items;
+  record.name = record.properties[titles[found.best.front()]];
+  return records + " are named after the data item " + items;
 }
 
 }  // namespace
 
 std::string for_each_sdf_record(std::string_view text, const TakeRecord& take) {
+  const std::set<std::string_view> shared = shared_titles(text);
   std::string remark;
-  std::string_view rest = text;
-  int64_t start_line = 1;
-  for (Lines lines(text); lines.next();) {
-    if (!ends_record(lines.line())) continue;
-    emit_sdf_record({rest.data(), lines.line().data()}, start_line, take, remark);
-    rest = lines.rest();
-    start_line = lines.number() + 1;
-  }
-  emit_sdf_record(rest, start_line, take, remark);
+  bool has_named = false;
+  for_each_record_text(text, [&](std::string_view record_text, int64_t line) {
+    emit_record(line, take, [&](Record& record) {
+      check_record_size(record_text, "record");
+      record.name = first_line_of(record_text);
+      const MolblockParts parts = split_molblock(record_text);
+      record.name = parts.name;
+      record.structure = {record_text.data(), parts.after.data()};
+      read_data_items(parts.after, record);
+      const std::string choice =
+          parts.name.empty() || shared.contains(parts.name) ? name_after_data_item(record) : "";
+      if (choice.empty() || has_named) return;
+      has_named = !record.name.empty();
+      if (remark.empty() || has_named) remark = choice;
+    });
+  });
   return remark;
 }
 

@@ -1,6 +1,7 @@
 #include "core/formats/smi.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <vector>
 
@@ -21,15 +22,25 @@ std::string_view spanning(std::string_view first, std::string_view last) {
 
 bool mentions_smiles(const std::string& title) { return title.find("smiles") != std::string::npos; }
 
+// The column that a number from 1 stands for, or kNone for a title.
+int position_in(std::string_view column) {
+  int number = 0;
+  const bool is_number =
+      std::from_chars(column.data(), column.data() + column.size(), number).ptr == column.data() + column.size();
+  return is_number && number >= 1 && number <= static_cast<int>(kMostProperties) ? number - 1 : kNone;
+}
+
 // The titles in lower case, if the line is a header. A first molecule can have "smiles" in its name.
 std::vector<std::string> header_titles(std::string_view line, std::string_view smiles_title) {
   std::vector<std::string> titles;
   for (const std::string_view field : split_fields(line)) titles.push_back(lower_case(unquoted(field)));
-  if (!smiles_title.empty()) return titles;
+  if (!smiles_title.empty() && position_in(smiles_title) == kNone) return titles;
   const auto is_plain = [](const std::string& title) { return title == "smiles" || title == "smi"; };
+  const size_t column = std::max(position_in(smiles_title), 0);
   const bool could_be_molecule =
-      !titles.empty() && !mentions_smiles(titles[0]) &&
-      titles[0].substr(0, titles[0].find_first_of("[ ")).find_first_of("adeghjkmqtuvwxyz_") == std::string::npos;
+      column < titles.size() && !mentions_smiles(titles[column]) &&
+      titles[column].substr(0, titles[column].find_first_of("[ ")).find_first_of("adeghjkmqtuvwxyz_") ==
+          std::string::npos;
   const bool is_header =
       std::ranges::any_of(titles, is_plain) || (!could_be_molecule && std::ranges::any_of(titles, mentions_smiles));
   return is_header ? titles : std::vector<std::string>();
@@ -48,10 +59,7 @@ class SmiLayout {
     }
     if (wanted.name == kNoColumn) name_ = kNone;
     if (keys_.empty()) {
-      if (!wanted.name.empty() && name_ != kNone)
-        refuse_header("the file has no header, so no column " + quote(wanted.name), "smiles_column");
-      const Fields first = split_fields(first_line);
-      if (std::ranges::count(first, "") == 0 && has_tabs(first_line)) full_width_ = first.size();
+      lay_out_without_header(first_line, wanted);
       return;
     }
     header_ = first_line;
@@ -72,7 +80,7 @@ class SmiLayout {
 
   void read(std::string_view line, Record& record) const {
     check_record_size(line, "line");
-    if (keys_.empty() && !header_titles(line, "").empty()) {
+    if (keys_.empty() && smiles_ == 0 && !header_titles(line, "").empty()) {
       throw Error(ErrorKind::bad_text, "line looks like a header, but is not the first line");
     }
     const Fields fields = keys_.empty() ? split_without_header(line) : split_under_header(line);
@@ -93,6 +101,23 @@ class SmiLayout {
  private:
   static std::string numbered_key(int column) { return "column" + std::to_string(column + 1); }
 
+  void lay_out_without_header(std::string_view first_line, const SmiColumns& wanted) {
+    const Fields first = split_fields(first_line);
+    if (std::ranges::count(first, "") == 0 && has_tabs(first_line)) full_width_ = first.size();
+    if (!wanted.smiles.empty()) smiles_ = position_in(wanted.smiles);
+    if (name_ == kNone) return;
+    if (wanted.name.empty()) {
+      if (smiles_ == 0) return;
+      name_ = first.size() == 2 ? 0 : kNone;
+      if (name_ == kNone)
+        remark_ = "no column seems to hold names. Choose one by its number with name_column => '...'";
+      return;
+    }
+    name_ = position_in(wanted.name);
+    if (name_ == kNone)
+      refuse_header("the file has no header, so no column " + quote(wanted.name), "smiles_column");
+  }
+
   [[noreturn]] void refuse_width(size_t count) const {
     throw Error(ErrorKind::bad_text, "line has " + std::to_string(count) + " fields, but the header has " +
                                          std::to_string(keys_.size()));
@@ -100,6 +125,7 @@ class SmiLayout {
 
   // The SMILES ends at white space. The name, which may hold spaces, ends at a tab.
   Fields split_without_header(std::string_view line) const {
+    if (smiles_ > 0 || name_ > 1) return split_fields(line);
     std::string_view rest = line;
     const std::string_view smiles = take_field(rest);
     // Two tabs may only line names up, unless the first line shows that a column lies between them.
@@ -173,6 +199,8 @@ class SmiLayout {
   int column_named(std::string_view title, const char* option) const {
     const std::string wanted = lower_case(title);
     const int column = first_column([&](const std::string& key) { return key == wanted; });
+    if (column == kNone && position_in(title) != kNone && position_in(title) < count_of(keys_))
+      return position_in(title);
     if (column == kNone)
       refuse_header("the header " + quote(trimmed(header_)) + " has no column " + quote(title), option);
     return column;
@@ -217,7 +245,8 @@ class SmiLayout {
   }
 
   [[noreturn]] static void refuse_header(const std::string& cause, const std::string& option) {
-    throw Error(ErrorKind::bad_text, cause, "Name a column of the first line with " + option + " => '...'.");
+    throw Error(ErrorKind::bad_text, cause,
+                "Name a column of the first line, or give its number, with " + option + " => '...'.");
   }
 
   std::string_view header_;

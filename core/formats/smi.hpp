@@ -5,7 +5,8 @@
 // Files of one SMILES a line, with a name and more columns, and perhaps a header.
 namespace ged {
 
-// Names in the header. If empty, the column is known by its usual names. The name column "-" is none.
+// Names in the header, or numbers from 1. If empty, the column is known by its usual names. The name column "-" is
+// none.
 struct SmiColumns {
   std::string_view smiles;
   std::string_view name;

@@ -7,17 +7,20 @@ import io
 import itertools
 import lzma
 import os
+import pickle
 import re
+import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from . import Refusal
 from .folders import adjacency_file, other_files
 from .formats import DECOMPRESSORS, FORMATS, Source, check_signature
 from .tables import MOST_SAMPLED_LINES, csv_as_smi, is_empty, looks_like_csv
+from .titles import Titles
 
 PIECE_CHARACTERS = 1 << 17
 MOST_PIECE_CHARACTERS = 1 << 27
@@ -31,7 +34,7 @@ class Piece:
     text: str
     first_line: int
     share_read: float | None
-    # The file's first line, repeated because it may be the header.
+    # Lines that go before the text, and give no records: the file's first, which may be the header, or stand-ins.
     header: str = ""
     # The other files of a folder, by their arguments.
     companions: dict[str, str] = field(default_factory=dict)
@@ -86,7 +89,7 @@ def piece_of_folder(source: Source, options: argparse.Namespace) -> Piece:
     return Piece(source, whole_text(adjacency, options.encoding), 1, None, companions=companions)
 
 
-def pieces_of(source: Source, options: argparse.Namespace) -> Iterator[Piece]:
+def read_pieces(source: Source, options: argparse.Namespace) -> Iterator[Piece]:
     try:
         if source.format == "tudataset":
             yield piece_of_folder(source, options)
@@ -104,3 +107,34 @@ def pieces_of(source: Source, options: argparse.Namespace) -> Iterator[Piece]:
             yield from cut(source, lines, options.skip + 1, share_read)
     except (Refusal, OSError, EOFError, LookupError, UnicodeError, lzma.LZMAError, zlib.error) as error:
         raise Refusal(f"{source.shown}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def spooled(pieces: Iterable[Piece], spool: IO[bytes]) -> Iterator[Piece]:
+    """A pipe can be read only once."""
+    for piece in pieces:
+        pickle.dump(piece, spool)
+        yield piece
+
+
+def unspooled(spool: IO[bytes]) -> Iterator[Piece]:
+    end = spool.tell()
+    spool.seek(0)
+    while spool.tell() < end:
+        yield pickle.load(spool)
+
+
+def pieces_of(source: Source, options: argparse.Namespace) -> Iterator[Piece]:
+    if source.format != "sdf" or options.name_column is not None:
+        yield from read_pieces(source, options)
+        return
+    titles = Titles()
+    with tempfile.TemporaryFile() as spool:
+        if str(source.path) != "-" and source.path.is_file():
+            first_pass, second_pass = read_pieces(source, options), read_pieces(source, options)
+        else:
+            first_pass, second_pass = spooled(read_pieces(source, options), spool), unspooled(spool)
+        for piece in first_pass:
+            titles.note(piece.text)
+        for piece in second_pass:
+            piece.header = titles.stand_ins(piece.text)
+            yield piece

@@ -61,7 +61,11 @@ class Reader:
         send = sql.Identifier(self.schema, "graph_send")
         if form.can_cut is None:
             return sql.SQL("SELECT 1, %(name)s::text, jsonb_send('{{}}'), {}({}), NULL::text").format(send, call)
-        name = sql.SQL("properties ->> %(name_column)s::text" if self.names_by_item(form) else "name")
+        item = "properties ->> %(name_column)s::text"
+        if self.options.name_column == "title":
+            # An SD record's title is either that property or its name.
+            item = f"coalesce({item}, name)"
+        name = sql.SQL(item if self.names_by_item(form) else "name")
         return sql.SQL("SELECT line, {}, jsonb_send(properties), {}(graph), error FROM {}").format(name, send, call)
 
     def names_by_item(self, form: Format) -> bool:
@@ -95,7 +99,7 @@ class Reader:
                 raise Refusal(f"{piece.source.shown}: {message_of(error)}") from None
             return [Record(1, name, b"", None, message_of(error))]
         piece.notices = [] if self.names_by_item(form) else list(self.notices)
-        repeated = 1 if piece.header else 0
+        repeated = piece.header.count("\n")
         records = [Record(line - repeated + piece.first_line - 1, *rest) for line, *rest in rows if line > repeated]
         if form.has_header and not piece.header:
             self.check_no_title(piece, records)

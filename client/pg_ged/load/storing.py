@@ -34,6 +34,11 @@ def check_name_item(piece: Piece, records: list[Record], title: str | None) -> N
         raise Refusal(f'{piece.source.shown}: none of its first {len(records)} records has the data item "{title}"')
 
 
+def check_rejects(tally: Tally, most: int | None) -> None:
+    if most is not None and tally.rejected > most:
+        raise Refusal(f"more records were rejected than --max-rejects {most} allows")
+
+
 @contextmanager
 def one_transaction(writer: Connection) -> Iterator[None]:
     """Unless it commits, closing the connection rolls it back."""
@@ -66,12 +71,12 @@ def load(options: argparse.Namespace, tally: Tally) -> None:
                 tally.show_notice(piece)
                 table.add(piece.source, records)
                 tally.count(piece.source, records)
-                if options.max_rejects is not None and tally.rejected > options.max_rejects:
-                    raise Refusal(f"more records were rejected than --max-rejects {options.max_rejects} allows")
+                check_rejects(tally, options.max_rejects)
                 tally.show_progress(piece)
             if tally.loaded == 0:
                 raise Refusal(why_nothing(tally, sources[0], options.key))
             table.finish(tally)
+            check_rejects(tally, options.max_rejects)
         tally.erase_progress()
 
 

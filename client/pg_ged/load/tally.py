@@ -53,13 +53,13 @@ class Tally:
     def count(self, source: Source, records: list[Record]) -> None:
         for record in records:
             if record.graph is None:
-                self.reject(source, record)
+                self.reject(source.shown, record)
             else:
                 self.loaded += 1
 
-    def reject(self, source: Source, record: Record) -> None:
+    def reject(self, file: str, record: Record) -> None:
         self.rejected += 1
         self.erase_progress()
         # A name could otherwise send codes to the terminal.
         name = "".join(c if c.isprintable() else " " for c in record.name[:200]) + ": " if record.name else ""
-        print(f"{source.shown}:{record.line}: {name}{in_own_terms(record.error or '')}", flush=True)
+        print(f"{file}:{record.line}: {name}{in_own_terms(record.error or '')}", flush=True)
