@@ -327,10 +327,12 @@ def test_stereo_costs_follow_the_arrangement_and_not_the_letter(db, template, on
 
 
 def test_letters_are_those_of_the_cip_rules(db):
-    molecule = Chem.MolFromSmiles(DRUGS[1])
-    rdCIPLabeler.AssignCIPLabels(molecule)
-    letters = [atom.GetPropsAsDict(True, True).get("_CIPCode") for atom in molecule.GetAtoms()]
-    assert db.column("SELECT attributes ->> 'stereo' FROM graph_nodes(%s) ORDER BY node", DRUGS[1]) == letters
+    ligands = "C [13CH3] CO C=O C#N C=C C(C)C C2CC2 C2CCC2 c2ccccc2 c2ccccn2 c2cccnc2 c2ccco2 c2ccn[nH]2 C(=N)C SC S(=O)C".split()
+    for smiles in [*DRUGS[:3], *(f"F[C@H]({one}){other}" for one, other in itertools.combinations(ligands, 2))]:
+        molecule = Chem.MolFromSmiles(smiles)
+        rdCIPLabeler.AssignCIPLabels(molecule)
+        letters = [atom.GetPropsAsDict(True, True).get("_CIPCode") for atom in molecule.GetAtoms()]
+        assert db.column("SELECT attributes ->> 'stereo' FROM graph_nodes(%s) ORDER BY node", smiles) == letters, smiles
 
 
 @pytest.mark.parametrize(

@@ -144,23 +144,12 @@ std::vector<const Atom*> PiSystem::with_twins(const Atom* site) const {
   return twins;
 }
 
-Wish PiSystem::with_token(const Atom* site) const {
+Wish PiSystem::wish_at(const Atom* site, bool has_token) const {
   Wish wish;
   for (const Atom* twin : with_twins(site)) {
     wish.atoms.push_back(static_cast<int>(twin->getIdx()));
     for (const Matching::Link& link : matching_.links_of(vertices_[twin->getIdx()].first)) {
-      if (!is_token(link.vertex)) wish.edges.push_back(link.edge);
-    }
-  }
-  return wish;
-}
-
-Wish PiSystem::without_token(const Atom* site) const {
-  Wish wish;
-  for (const Atom* twin : with_twins(site)) {
-    wish.atoms.push_back(static_cast<int>(twin->getIdx()));
-    for (const Matching::Link& link : matching_.links_of(vertices_[twin->getIdx()].first)) {
-      if (is_token(link.vertex)) wish.edges.push_back(link.edge);
+      if (is_token(link.vertex) != has_token) wish.edges.push_back(link.edge);
     }
   }
   return wish;
@@ -202,10 +191,10 @@ bool PiSystem::grant_possible(std::vector<Wish>& wishes) {
   return grant_together(wishes);
 }
 
-void PiSystem::grant(Wishlist wishes) {
+void PiSystem::grant(Wishlist&& wishes) {
   for (auto& [priority, equals] : wishes.by_priority) {
     // Among forms that are alike by symmetry, the one that was drawn stays.
-    std::ranges::stable_partition(equals, [&](const Wish& wish) {
+    std::stable_partition(equals.begin(), equals.end(), [&](const Wish& wish) {
       return std::ranges::none_of(wish.edges, [&](int edge) { return was_matched_[edge]; });
     });
     while (!grant_possible(equals)) {
@@ -218,7 +207,7 @@ void PiSystem::grant(Wishlist wishes) {
   }
 }
 
-void PiSystem::grant_unless_tied(Wishlist wishes) {
+void PiSystem::grant_unless_tied(Wishlist&& wishes) {
   for (auto& [priority, equals] : wishes.by_priority) grant_possible(equals);
 }
 

@@ -55,17 +55,17 @@ class PiSystem {
   int tokens_gained(const RDKit::Atom* site) const;
 
   // That the site has a token, or has none. Its twins share the wish, which spares a choice between them.
-  Wish with_token(const RDKit::Atom* site) const;
-  Wish without_token(const RDKit::Atom* site) const;
+  Wish with_token(const RDKit::Atom* site) const { return wish_at(site, /*has_token=*/true); }
+  Wish without_token(const RDKit::Atom* site) const { return wish_at(site, /*has_token=*/false); }
   // That the neighbour of a site at the end of a chain has π bonds only to it and its twins.
   Wish with_oxo_group(const RDKit::Atom* site) const;
   Wish with_single_bond(const RDKit::Bond* bond) const;
 
   bool can_grant(const Wish& wish) { return matching_.can_ban(wish.edges); }
   // Grants as many as earlier wishes allow. Where equals conflict, the ranking decides.
-  void grant(Wishlist wishes);
+  void grant(Wishlist&& wishes);
   // Where equals conflict, grants none of them.
-  void grant_unless_tied(Wishlist wishes);
+  void grant_unless_tied(Wishlist&& wishes);
 
   // If a token has moved, or a bond that is not aromatic has changed, makes the molecule the chosen Kekulé
   // structure and returns true. Each atom keeps its hydrogens and its charge.
@@ -83,6 +83,7 @@ class PiSystem {
   void add_tokens();
   void form_pools();
   void kekulise();
+  Wish wish_at(const RDKit::Atom* site, bool has_token) const;
   bool grant_together(const std::vector<Wish>& wishes);
   bool grant_possible(std::vector<Wish>& wishes);
   int order_of_match(const RDKit::Bond* bond) const;

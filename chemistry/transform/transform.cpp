@@ -69,6 +69,8 @@ class Fragment {
  private:
   int add(Atom atom) {
     atom.setNoImplicit(true);
+    // The numbers in the text are those of the cuts.
+    atom.setAtomMapNum(0);
     return static_cast<int>(molecule_.addAtom(&atom));
   }
 

@@ -88,8 +88,9 @@ class Graph:
             raise ValueError("the molecule is None, which is how RDKit says that it could not read one")
         options = Chem.SmilesWriteParams()
         options.canonical = False
-        fields = Chem.CXSmilesFields
-        return Graph(Chem.MolToCXSmiles(molecule, options, fields.CX_ENHANCEDSTEREO | fields.CX_RADICALS))
+        # Releases that know the last two leave dative bonds and atropisomers to them.
+        names = ("CX_ENHANCEDSTEREO", "CX_RADICALS", "CX_COORDINATE_BONDS", "CX_BOND_ATROPISOMER")
+        return Graph(Chem.MolToCXSmiles(molecule, options, sum(int(getattr(Chem.CXSmilesFields, name, 0)) for name in names)))
 
     def to_networkx(self, node_label: str = "label", edge_label: str = "label") -> Any:
         """A Graph or DiGraph, with the labels in these two attributes. Nodes are the names, or else the numbers."""

@@ -8,8 +8,8 @@ namespace ged {
 namespace {
 
 constexpr int kMostLigands = 4;
-// The root, its ligands' atoms, and two spheres of their substituents.
-constexpr CipDigraph::Limits kNearSpheres{INT_MAX, 3};
+// The root, its ligands' atoms, and four spheres of their substituents. More would change few rankings.
+constexpr CipDigraph::Limits kNearSpheres{INT_MAX, 5};
 
 // Any other label counts as a heavy element.
 int atomic_number_of(std::string_view label) {
@@ -21,11 +21,11 @@ int atomic_number_of(std::string_view label) {
   return found == std::end(kElements) ? 53 : found->second;
 }
 
-// Without hydrogens, which rank as low as their absence.
-CipAtom cip_atom_of(const Graph& graph, int node, bool tells_heteroatoms) {
+// Without hydrogens, which rank as low as their absence. Unless it `tells_elements`, all other atoms are alike.
+CipAtom cip_atom_of(const Graph& graph, int node, bool tells_elements) {
   const auto number_of = [&](int at) {
     const int number = atomic_number_of(graph.name_of(at));
-    return tells_heteroatoms ? number : std::min(number, 7);
+    return tells_elements ? number : number == 1 ? 1 : 6;
   };
   CipAtom atom{number_of(node)};
   if (graph.degree(node) > kMostLigands) return atom;
@@ -58,17 +58,17 @@ class Reranking {
   bool is_odd(int centre, int left_out) {
     if (graph_.degree(centre) > kMostLigands) return false;
     for (int node = count_of(exact_); node < graph_.node_count(); ++node) {
-      exact_.push_back(cip_atom_of(graph_, node, /*tells_heteroatoms=*/true));
-      coarse_.push_back(cip_atom_of(graph_, node, /*tells_heteroatoms=*/false));
+      exact_.push_back(cip_atom_of(graph_, node, /*tells_elements=*/true));
+      shape_.push_back(cip_atom_of(graph_, node, /*tells_elements=*/false));
     }
     CipDigraph exact(exact_, centre, kNearSpheres);
-    CipDigraph coarse(coarse_, centre, kNearSpheres);
+    CipDigraph shape(shape_, centre, kNearSpheres);
     bool is_odd = false;
     for (const Arc& a : graph_.arcs_of(centre)) {
       for (const Arc& b : graph_.arcs_of(centre)) {
         if (a.to == left_out || b.to == left_out || a.to == b.to || exact_[a.to].number != exact_[b.to].number)
           continue;
-        is_odd ^= std::is_lt(coarse.compare_ligands(a.to, b.to)) && std::is_gt(exact.compare_ligands(a.to, b.to));
+        is_odd ^= std::is_lt(shape.compare_ligands(a.to, b.to)) && std::is_gt(exact.compare_ligands(a.to, b.to));
       }
     }
     return is_odd;
@@ -76,7 +76,7 @@ class Reranking {
 
  private:
   const Graph& graph_;
-  std::vector<CipAtom> exact_, coarse_;
+  std::vector<CipAtom> exact_, shape_;
 };
 
 // A stored text of one letter is its length and that letter.
