@@ -10,6 +10,7 @@
 #include <sstream>
 #include <utility>
 
+#include "chemistry/conjugation/ranking.hpp"
 #include "chemistry/conjugation/resonance.hpp"
 #include "chemistry/interface.hpp"
 #include "chemistry/molecule/cleanup.hpp"

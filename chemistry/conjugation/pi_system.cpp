@@ -144,29 +144,18 @@ std::vector<const Atom*> PiSystem::with_twins(const Atom* site) const {
   return twins;
 }
 
-PiSystem::Wish PiSystem::with_token(const Atom* site) const {
+Wish PiSystem::wish_at(const Atom* site, bool has_token) const {
   Wish wish;
   for (const Atom* twin : with_twins(site)) {
     wish.atoms.push_back(static_cast<int>(twin->getIdx()));
     for (const Matching::Link& link : matching_.links_of(vertices_[twin->getIdx()].first)) {
-      if (!is_token(link.vertex)) wish.edges.push_back(link.edge);
+      if (is_token(link.vertex) != has_token) wish.edges.push_back(link.edge);
     }
   }
   return wish;
 }
 
-PiSystem::Wish PiSystem::without_token(const Atom* site) const {
-  Wish wish;
-  for (const Atom* twin : with_twins(site)) {
-    wish.atoms.push_back(static_cast<int>(twin->getIdx()));
-    for (const Matching::Link& link : matching_.links_of(vertices_[twin->getIdx()].first)) {
-      if (is_token(link.vertex)) wish.edges.push_back(link.edge);
-    }
-  }
-  return wish;
-}
-
-PiSystem::Wish PiSystem::with_oxo_group(const Atom* site) const {
+Wish PiSystem::with_oxo_group(const Atom* site) const {
   const std::vector<const Atom*> twins = with_twins(site);
   const Atom* centre = only_neighbour(site);
   Wish wish = without_token(centre);
@@ -176,13 +165,13 @@ PiSystem::Wish PiSystem::with_oxo_group(const Atom* site) const {
     if (std::ranges::count(twins, other) > 0) {
       wish.atoms.push_back(static_cast<int>(other->getIdx()));
     } else {
-      std::ranges::copy(with_single_bond(bond).edges, std::back_inserter(wish.edges));
+      wish.extend(with_single_bond(bond));
     }
   }
   return wish;
 }
 
-PiSystem::Wish PiSystem::with_single_bond(const Bond* bond) const {
+Wish PiSystem::with_single_bond(const Bond* bond) const {
   Wish wish{{static_cast<int>(bond->getBeginAtomIdx()), static_cast<int>(bond->getEndAtomIdx())}, {}};
   wish.edges.resize(edges_[bond->getIdx()].count);
   std::iota(wish.edges.begin(), wish.edges.end(), edges_[bond->getIdx()].first);
@@ -195,21 +184,31 @@ bool PiSystem::grant_together(const std::vector<Wish>& wishes) {
   return matching_.ban(edges);
 }
 
-void PiSystem::grant(std::vector<Wish> wishes) {
-  if (grant_together(wishes)) return;
-  // Among forms that are alike by symmetry, the one that was drawn stays.
-  std::ranges::stable_partition(wishes, [&](const Wish& wish) {
-    return std::ranges::none_of(wish.edges, [&](int edge) { return was_matched_[edge]; });
-  });
-  for (;;) {
-    std::erase_if(wishes, [&](const Wish& wish) { return !can_grant(wish); });
-    if (grant_together(wishes)) return;
-    std::vector<AtomSet> sets(wishes.size());
-    std::ranges::transform(wishes, sets.begin(), &Wish::atoms);
-    const auto chosen = wishes.begin() + static_cast<ptrdiff_t>(ranking_.choose(sets));
-    matching_.ban(chosen->edges);
-    wishes.erase(chosen);
+// Leaves those that could be granted alone, and tries them together.
+bool PiSystem::grant_possible(std::vector<Wish>& wishes) {
+  if (grant_together(wishes)) return true;
+  std::erase_if(wishes, [&](const Wish& wish) { return !can_grant(wish); });
+  return grant_together(wishes);
+}
+
+void PiSystem::grant(Wishlist&& wishes) {
+  for (auto& [priority, equals] : wishes.by_priority) {
+    // Among forms that are alike by symmetry, the one that was drawn stays.
+    std::stable_partition(equals.begin(), equals.end(), [&](const Wish& wish) {
+      return std::ranges::none_of(wish.edges, [&](int edge) { return was_matched_[edge]; });
+    });
+    while (!grant_possible(equals)) {
+      std::vector<AtomSet> sets(equals.size());
+      std::ranges::transform(equals, sets.begin(), &Wish::atoms);
+      const auto chosen = equals.begin() + static_cast<ptrdiff_t>(ranking_.choose(sets));
+      matching_.ban(chosen->edges);
+      equals.erase(chosen);
+    }
   }
+}
+
+void PiSystem::grant_unless_tied(Wishlist&& wishes) {
+  for (auto& [priority, equals] : wishes.by_priority) grant_possible(equals);
 }
 
 int PiSystem::order_of_match(const Bond* bond) const {

@@ -2,6 +2,8 @@
 
 #include <GraphMol/RWMol.h>
 
+#include <map>
+
 #include "chemistry/conjugation/ranking.hpp"
 #include "chemistry/molecule/matching.hpp"
 
@@ -19,14 +21,27 @@ enum class Role : char {
   acceptor,  // a site that has a π bond instead
 };
 
+// To do without some edges of the matching.
+struct Wish {
+  AtomSet atoms;  // what the ranking knows it by
+  std::vector<int> edges;
+
+  void extend(const Wish& more) { edges.insert(edges.end(), more.edges.begin(), more.edges.end()); }
+};
+
+// The least priority is granted first.
+struct Wishlist {
+  using Priority = std::array<int, 3>;
+
+  std::map<Priority, std::vector<Wish>> by_priority;
+
+  void add(Priority priority, Wish wish) {
+    if (!wish.edges.empty()) by_priority[priority].push_back(std::move(wish));
+  }
+};
+
 class PiSystem {
  public:
-  // To do without some edges of the matching.
-  struct Wish {
-    AtomSet atoms;  // what the ranking knows it by
-    std::vector<int> edges;
-  };
-
   // The molecule may be aromatic, but not at a wildcard. It stays as it is until write_bonds().
   PiSystem(RDKit::RWMol& molecule, std::vector<Role> roles, AtomRanking& ranking);
 
@@ -40,17 +55,17 @@ class PiSystem {
   int tokens_gained(const RDKit::Atom* site) const;
 
   // That the site has a token, or has none. Its twins share the wish, which spares a choice between them.
-  Wish with_token(const RDKit::Atom* site) const;
-  Wish without_token(const RDKit::Atom* site) const;
+  Wish with_token(const RDKit::Atom* site) const { return wish_at(site, /*has_token=*/true); }
+  Wish without_token(const RDKit::Atom* site) const { return wish_at(site, /*has_token=*/false); }
   // That the neighbour of a site at the end of a chain has π bonds only to it and its twins.
   Wish with_oxo_group(const RDKit::Atom* site) const;
   Wish with_single_bond(const RDKit::Bond* bond) const;
 
   bool can_grant(const Wish& wish) { return matching_.can_ban(wish.edges); }
-  // Grants all or none.
-  bool grant_together(const std::vector<Wish>& wishes);
-  // Grants as many as earlier wishes allow. Where they conflict, the ranking decides.
-  void grant(std::vector<Wish> wishes);
+  // Grants as many as earlier wishes allow. Where equals conflict, the ranking decides.
+  void grant(Wishlist&& wishes);
+  // Where equals conflict, grants none of them.
+  void grant_unless_tied(Wishlist&& wishes);
 
   // If a token has moved, or a bond that is not aromatic has changed, makes the molecule the chosen Kekulé
   // structure and returns true. Each atom keeps its hydrogens and its charge.
@@ -68,6 +83,9 @@ class PiSystem {
   void add_tokens();
   void form_pools();
   void kekulise();
+  Wish wish_at(const RDKit::Atom* site, bool has_token) const;
+  bool grant_together(const std::vector<Wish>& wishes);
+  bool grant_possible(std::vector<Wish>& wishes);
   int order_of_match(const RDKit::Bond* bond) const;
   bool is_token(int vertex) const { return vertex >= count_of(atoms_); }
   std::vector<const RDKit::Atom*> with_twins(const RDKit::Atom* site) const;

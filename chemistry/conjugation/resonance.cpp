@@ -1,8 +1,8 @@
 #include "chemistry/conjugation/resonance.hpp"
 
 #include <algorithm>
-#include <map>
 
+#include "chemistry/conjugation/charges.hpp"
 #include "chemistry/molecule/aromaticity.hpp"
 #include "chemistry/molecule/elements.hpp"
 #include "chemistry/molecule/rings.hpp"
@@ -12,35 +12,8 @@ namespace {
 
 using RDKit::Atom;
 using RDKit::Bond;
-using Wishes = std::vector<PiSystem::Wish>;
 
-// The oxygens of a nitro group or an N-oxide, and the last nitrogen of an azide or a diazo group.
-bool ends_dipole(const Atom* atom) {
-  const Atom* centre = only_neighbour(atom);
-  return centre != nullptr && atom->getTotalDegree() == 1 && centre->getAtomicNum() == 7 &&
-         centre->getFormalCharge() == 1 && atom->getAtomicNum() != 6;
-}
-
-bool is_bare_chalcogen(const Atom* atom) { return is_chalcogen(atom) && atom->getTotalDegree() == 1; }
-
-bool is_amine_oxide(const Atom* atom) {
-  return atom->getAtomicNum() == 7 && atom->getTotalDegree() > 2 && count_neighbours(atom, is_bare_chalcogen) == 1;
-}
-
-bool is_trigonal_carbon(const Atom* atom) { return atom->getAtomicNum() == 6 && atom->getTotalDegree() == 3; }
 bool is_carbocation(const Atom* atom) { return is_trigonal_carbon(atom) && atom->getFormalCharge() == 1; }
-
-// Its token is a lone pair, with which it is an anion.
-Role role_as_anion(const Atom* atom) {
-  const int number = atom->getAtomicNum();
-  const int charge = atom->getFormalCharge();
-  if (charge > 0 || charge < -1 || !(is_trigonal_carbon(atom) || number == 7 || is_chalcogen(atom)))
-    return Role::carrier;
-  const int usual = lowest_valence(number, 0);
-  if (static_cast<int>(atom->getTotalDegree()) >= usual || kekule_valence_of(atom) != usual + charge)
-    return Role::carrier;
-  return charge < 0 ? Role::holder : Role::acceptor;
-}
 
 Role role_with_lone_pair(const Atom* atom) { return std::max(role_as_onium(atom), role_as_anion(atom)); }
 
@@ -117,11 +90,13 @@ void settle_carbocations(RDKit::RWMol& molecule, bool is_hurried) {
     if (!is_trigonal_carbon(atom) || atom->getFormalCharge() < 0) return Role::carrier;
     return is_carbocation(atom) ? Role::holder : Role::acceptor;
   });
-  std::map<std::pair<bool, unsigned>, Wishes> wishes;
-  for (const Atom* site : forms.system.mobile_sites())
-    wishes[{count_neighbours(site, has_lone_pair) == 0, site->getTotalNumHs(true)}].push_back(
-        forms.system.with_token(site));
-  for (auto& [priority, equals] : wishes) forms.system.grant(std::move(equals));
+  Wishlist wishes;
+  for (const Atom* site : forms.system.mobile_sites()) {
+    const bool is_alone = count_neighbours(site, has_lone_pair) == 0;
+    wishes.add({static_cast<int>(is_alone), static_cast<int>(site->getTotalNumHs(true))},
+               forms.system.with_token(site));
+  }
+  forms.system.grant(std::move(wishes));
   forms.write(1);
   for (Atom* cation : molecule.atoms()) {
     for (Bond* bond : molecule.atomBonds(cation)) {
@@ -137,52 +112,6 @@ void settle_carbocations(RDKit::RWMol& molecule, bool is_hurried) {
   }
 }
 
-// The charge goes to oxygen, then to sulfur and nitrogen, but amides, esters, nitriles and nitro groups stay
-// intact. A proton then gives the acid as it is usually drawn.
-void place_negative_charges(PiSystem& system, const std::vector<Atom*>& sites) {
-  enum Priority { diazo, nitrile, carbon, nitro, acyl, oxygen, sulfur, nitrogen, between_heteroatoms };
-  std::map<Priority, Wishes> wishes;
-  for (const Atom* site : sites) {
-    const int number = site->getAtomicNum();
-    const Atom* centre = only_neighbour(site);
-    if (number == 6) {
-      wishes[carbon].push_back(system.without_token(site));
-    } else if (number == 7 && site->getTotalDegree() == 1) {
-      wishes[ends_dipole(site) ? diazo : nitrile].push_back(ends_dipole(site) ? system.with_token(site)
-                                                                              : system.without_token(site));
-    } else if (number == 7) {
-      wishes[count_neighbours(site, is_heteroatom) < 2 ? nitrogen : between_heteroatoms].push_back(
-          system.with_token(site));
-    } else {
-      if (centre->getTotalDegree() == 3 && (ends_dipole(site) || count_neighbours(centre, is_heteroatom) > 1))
-        wishes[ends_dipole(site) ? nitro : acyl].push_back(system.with_oxo_group(site));
-      wishes[number == 8 ? oxygen : sulfur].push_back(system.with_token(site));
-    }
-  }
-  for (auto& [priority, equals] : wishes) system.grant(std::move(equals));
-}
-
-// The charge goes to nitrogen before sulfur and oxygen, and into a conjugated ring before a side chain. But it goes
-// to the NH of an amidine, where it can leave as a proton.
-std::map<std::array<int, 3>, Wishes> wishes_to_be_neutral(const PiSystem& system, const std::vector<Atom*>& sites) {
-  std::map<std::array<int, 3>, Wishes> wishes;
-  for (const Atom* site : sites) {
-    const int hydrogens = static_cast<int>(site->getTotalNumHs(true));
-    const auto is_conjugated = [&](const Atom* other) { return system.is_conjugated(other); };
-    const auto is_amidine_carbon = [&](const Atom* carbon) {
-      return count_neighbours(carbon, [](const Atom* end) {
-               return end->getAtomicNum() == 7 && end->getTotalDegree() == 3;
-             }) > 1;
-    };
-    int readiness = hydrogens > 0 && count_neighbours(site, is_amidine_carbon) > 0 ? 2 : 0;
-    if (is_in_ring(site) && count_neighbours(site, is_conjugated) > 1) readiness = hydrogens > 0 ? 3 : 1;
-    if (is_amine_oxide(site)) readiness = 4;
-    const int element = site->getAtomicNum() == 7 ? INT_MAX : site->getAtomicNum();
-    wishes[{element, readiness, hydrogens}].push_back(system.with_token(site));
-  }
-  return wishes;
-}
-
 // In a cyanine or an amidinium ion the charge has no better end, so no bond between the ends is more double than
 // the next, and none keeps a configuration. A styryl dye has a better end, and keeps its own.
 void drop_delocalised_configurations(RDKit::RWMol& molecule) {
@@ -195,29 +124,38 @@ void drop_delocalised_configurations(RDKit::RWMol& molecule) {
   for (const Atom* atom : molecule.atoms()) roles.push_back(role_in_resonance(atom, role_as_onium));
   AtomRanking ranking(molecule, std::vector<int>(roles.size()), /*is_hurried=*/true);
   PiSystem system(molecule, std::move(roles), ranking);
-  for (auto& [priority, equals] : wishes_to_be_neutral(system, system.mobile_sites())) {
-    std::erase_if(equals, [&](const PiSystem::Wish& wish) { return !system.can_grant(wish); });
-    system.grant_together(equals);
-  }
+  Wishlist wishes = wishes_of_oniums(system, system.mobile_sites());
+  wish_aromatic(molecule, system, wishes);
+  system.grant_unless_tied(std::move(wishes));
   std::erase_if(marked, [&](const Bond* bond) {
     return bond->getBondType() != Bond::DOUBLE || !system.can_grant(system.with_single_bond(bond));
   });
   for (Bond* bond : marked) bond->setStereo(Bond::STEREONONE);
 }
 
-void settle_lone_pairs(RDKit::RWMol& molecule, bool is_hurried) {
+// Opposite charges cancel even if a ring then is quinoid, since the neutral drawing is never looked at.
+void cancel_charges(RDKit::RWMol& molecule, bool is_hurried) {
   Forms forms(molecule, is_hurried, role_with_lone_pair);
-  std::array<std::vector<Atom*>, 2> sites;
+  std::vector<Atom*> oniums;
+  std::vector<Atom*> anions;
   for (Atom* site : forms.system.mobile_sites())
-    sites.at(static_cast<size_t>(role_as_onium(site) == Role::carrier)).push_back(site);
-  Wishes oxides;
-  for (const Atom* site : sites[1]) {
-    if (is_bare_chalcogen(site) && is_amine_oxide(only_neighbour(site)))
-      oxides.push_back(forms.system.with_token(site));
-  }
-  forms.system.grant(std::move(oxides));
-  place_positive_charges(forms.system, sites[0]);
-  place_negative_charges(forms.system, sites[1]);
+    (role_as_onium(site) == Role::carrier ? anions : oniums).push_back(site);
+  forms.system.grant(wishes_of_oxides(forms.system, anions));
+  forms.system.grant(wishes_of_oniums(forms.system, oniums));
+  forms.system.grant(wishes_of_anions(forms.system, anions));
+  forms.write(-1);
+}
+
+// Those of one sign.
+void place_charges(RDKit::RWMol& molecule, bool is_hurried, Role (*role_of)(const Atom*),
+                   Wishlist (*wishes_of)(const PiSystem&, const std::vector<Atom*>&)) {
+  Forms forms(molecule, is_hurried, role_of);
+  const std::vector<Atom*>& sites = forms.system.mobile_sites();
+  if (sites.empty()) return;
+  forms.system.grant(wishes_of_oxides(forms.system, sites));
+  Wishlist wishes = wishes_of(forms.system, sites);
+  wish_aromatic(molecule, forms.system, wishes);
+  forms.system.grant(std::move(wishes));
   forms.write(-1);
 }
 
@@ -245,45 +183,17 @@ void settle_kekule_structure(RDKit::RWMol& molecule, bool is_hurried) {
   }
   if (bonds.empty()) return;
   Forms forms(molecule, is_hurried, [](const Atom*) { return Role::carrier; });
-  std::array<Wishes, 3> wishes;
+  Wishlist wishes;
   for (const Bond* bond : bonds) {
-    const int plain_ends = static_cast<int>(!bond->getBeginAtom()->getIsAromatic()) +
-                           static_cast<int>(!bond->getEndAtom()->getIsAromatic());
-    wishes.at(plain_ends).push_back(forms.system.with_single_bond(bond));
+    const auto aromatic_ends =
+        std::ranges::count_if(std::array{bond->getBeginAtom(), bond->getEndAtom()}, &Atom::getIsAromatic);
+    wishes.add({-static_cast<int>(aromatic_ends)}, forms.system.with_single_bond(bond));
   }
-  for (Wishes& equals : wishes) forms.system.grant(std::move(equals));
+  forms.system.grant(std::move(wishes));
   forms.write(0);
 }
 
 }  // namespace
-
-Role role_as_onium(const Atom* atom) {
-  const int charge = atom->getFormalCharge();
-  if (charge < 0 || charge > 1 || (atom->getAtomicNum() != 7 && !is_chalcogen(atom))) return Role::carrier;
-  const int usual = lowest_valence(atom->getAtomicNum(), 0);
-  if (static_cast<int>(atom->getTotalDegree()) != usual || kekule_valence_of(atom) != usual + charge)
-    return Role::carrier;
-  if (count_neighbours(atom, is_bare_chalcogen) > 1) return Role::carrier;
-  return charge == 0 ? Role::holder : Role::acceptor;
-}
-
-bool has_mobile_charge(const Atom* atom) {
-  if (atom->getFormalCharge() > 0) return role_as_onium(atom) == Role::acceptor && !is_amine_oxide(atom);
-  if (role_as_anion(atom) != Role::holder) return false;
-  const Atom* centre = only_neighbour(atom);
-  if (centre == nullptr || atom->getTotalDegree() > 1) return true;
-  if (is_amine_oxide(centre) && is_chalcogen(atom)) return false;
-  // A carboxylate can only pass its charge to an oxygen that is just like the first.
-  const auto is_like_it = [&](const Atom* other) {
-    return other->getAtomicNum() == atom->getAtomicNum() && other->getIsotope() == atom->getIsotope() &&
-           other->getTotalDegree() == 1 && other->getFormalCharge() == 0;
-  };
-  return count_neighbours(centre, is_like_it) == 0 && !(atom->getAtomicNum() == 7 && ends_dipole(atom));
-}
-
-void place_positive_charges(PiSystem& system, const std::vector<Atom*>& sites) {
-  for (auto& [priority, equals] : wishes_to_be_neutral(system, sites)) system.grant(std::move(equals));
-}
 
 void settle_resonance(RDKit::RWMol& molecule, bool is_hurried) {
   if (has_aromatic_wildcard(molecule)) return;
@@ -294,10 +204,17 @@ void settle_resonance(RDKit::RWMol& molecule, bool is_hurried) {
     return false;
   };
   if (has_ion(is_carbocation)) settle_carbocations(molecule, is_hurried);
-  if (has_ion(has_mobile_charge)) {
-    drop_delocalised_configurations(molecule);
-    settle_lone_pairs(molecule, is_hurried);
-  }
+  const auto is_onium = [](const Atom* atom) { return role_as_onium(atom) == Role::acceptor; };
+  const auto is_mobile_cation = [](const Atom* atom) {
+    return atom->getFormalCharge() > 0 && has_mobile_charge(atom);
+  };
+  const auto is_mobile_anion = [](const Atom* atom) {
+    return atom->getFormalCharge() < 0 && has_mobile_charge(atom);
+  };
+  if (has_ion(is_mobile_cation)) drop_delocalised_configurations(molecule);
+  if (has_ion(is_onium) && has_ion(is_mobile_anion)) cancel_charges(molecule, is_hurried);
+  if (has_ion(is_mobile_cation)) place_charges(molecule, is_hurried, role_as_onium, wishes_of_oniums);
+  if (has_ion(is_mobile_anion)) place_charges(molecule, is_hurried, role_as_anion, wishes_of_anions);
   settle_kekule_structure(molecule, is_hurried);
 }
 

@@ -16,6 +16,9 @@ bool is_chalcogen(const RDKit::Atom* atom);
 inline bool is_heteroatom(const RDKit::Atom* atom) {
   return atom->getAtomicNum() != 1 && atom->getAtomicNum() != 6;
 }
+inline bool is_trigonal_carbon(const RDKit::Atom* atom) {
+  return atom->getAtomicNum() == 6 && atom->getTotalDegree() == 3;
+}
 
 // Of a non-metal. Helium's shell counts as an octet.
 int outer_electrons(int atomic_number, int charge);

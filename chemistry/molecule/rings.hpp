@@ -14,6 +14,10 @@ void find_rdkit_rings(RDKit::RWMol& molecule);
 
 bool is_in_ring(const RDKit::Atom* atom);
 bool is_in_ring(const RDKit::Bond* bond);
+// Its size, or 0.
+inline unsigned smallest_ring_of(const RDKit::Atom* atom) {
+  return atom->getOwningMol().getRingInfo()->minAtomRingSize(atom->getIdx());
+}
 
 // Whether it has three ring bonds, and two of its rings share more than one bond.
 bool is_bridgehead(const RDKit::Atom* atom);

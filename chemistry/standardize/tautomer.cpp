@@ -2,6 +2,7 @@
 // imine. Whatever has a configuration takes no part, unless a short shift is known to undo it.
 #include <algorithm>
 
+#include "chemistry/conjugation/charges.hpp"
 #include "chemistry/conjugation/resonance.hpp"
 #include "chemistry/interface.hpp"
 #include "chemistry/molecule/aromaticity.hpp"
@@ -165,7 +166,7 @@ int move_hydrogens(RDKit::RWMol& molecule, bool with_carbons) {
   std::array<std::vector<Atom*>, 2> sites;
   for (Atom* site : system.mobile_sites()) sites.at(static_cast<size_t>(is_onium[site->getIdx()])).push_back(site);
   const auto& [protic, oniums] = sites;
-  place_positive_charges(system, oniums);
+  system.grant(wishes_of_oniums(system, oniums));
   choose_usual_tautomer(system, protic);
   if (!system.write_bonds()) return 0;
   int protons = 0;
