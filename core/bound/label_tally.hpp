@@ -44,7 +44,8 @@ class LabelTally {
   int shared_ = 0;  // the size of the two multisets' intersection
 };
 
-// The tallies of a whole problem, and the lower bound that they give in linear time.
+// The tallies of a whole problem, and the lower bound that they give in linear time. It is tighter for graphs as
+// they were given than for folded ones, where one label may stand for two edges.
 struct Tallies {
   LabelTally nodes;
   LabelTally edges;
@@ -53,7 +54,10 @@ struct Tallies {
   Cost lower_bound(const Problem& problem);
 
  private:
-  std::vector<int> row_degrees_, column_degrees_;
+  template <class CountDegrees>
+  int most_kept_ends(const Problem& problem, CountDegrees count_degrees);
+
+  std::vector<int> degrees_, row_degrees_, column_degrees_;
 };
 
 }  // namespace ged

@@ -33,6 +33,7 @@ void LabelCosts::bind(const EditCosts<Cost>& costs, const Dictionary& from, cons
   find_counterparts(from, to);
   overrides_.clear();
   folded_ = nullptr;
+  folded_subs_.clear();
   default_sub_ = costs.sub;
   most_saving_ = costs.del + costs.ins;
   least_saving_ = most_relabelling_saving_ = most_saving_ - costs.sub;
@@ -181,10 +182,18 @@ void Problem::bind_folded(bool reversed) {
   folded_->elements.bind(from, to, *costs, reversed);
   folded_->nodes = FoldedCosts::of_nodes(folded_->elements, from, to);
   folded_->edges = FoldedCosts::of_edges(folded_->elements, from, to);
-  nodes.bind(folded_->nodes, rows->node_names, columns->node_names, costs->nodes().sub);
+  // Labels that stand only for themselves need no table, which would grow with the square of their number.
+  const auto has_loop = [](Folding::Parts parts) { return parts[1] != kNone; };
+  if (costs->attributes().empty() && std::ranges::none_of(from.node_parts, has_loop) &&
+      std::ranges::none_of(to.node_parts, has_loop)) {
+    nodes.bind(costs->nodes(), rows->node_names, columns->node_names, reversed);
+  } else {
+    nodes.bind(folded_->nodes, rows->node_names, columns->node_names, costs->nodes().sub);
+    step = nodes.common_step(step);
+  }
   edges.bind(folded_->edges, rows->edge_names, columns->edge_names, costs->edges().sub);
   prices_attributes = costs->attributes().has_attributes();
-  step = edges.common_step(nodes.common_step(step));
+  step = edges.common_step(step);
 }
 
 void Problem::bind(const Graph& row_graph, const Graph& column_graph, const CostModel& model, bool reversed) {

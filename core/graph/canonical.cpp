@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <exception>
+#include <map>
 #include <numeric>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -44,38 +46,83 @@ struct ColouredGraph {
   }
 };
 
-// The vertices in canonical order, which is by colour first.
-std::vector<int> run_nauty(const ColouredGraph& coloured) {
-  const int size = count_of(coloured.colours);
-  std::vector<int> order(size);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](int vertex) { return coloured.colours[vertex]; });
-  std::vector<int> cell_continues(size);
-  std::vector<size_t> starts;
-  std::vector<int> degrees;
-  std::vector<int> ends;
-  for (int i = 0; i < size; ++i) {
-    cell_continues[i] =
-        static_cast<int>(i + 1 < size && coloured.colours[order[i]] == coloured.colours[order[i + 1]]);
-    starts.push_back(ends.size());
-    degrees.push_back(count_of(coloured.neighbours[i]));
-    ends.insert(ends.end(), coloured.neighbours[i].begin(), coloured.neighbours[i].end());
+// One run of nauty. Both ways give the vertices in canonical order, which is by colour first.
+class Labelling {
+ public:
+  explicit Labelling(const ColouredGraph& coloured)
+      : size_(count_of(coloured.colours)), order_(size_), cell_continues_(size_) {
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {}, [&](int vertex) { return coloured.colours[vertex]; });
+    for (int i = 0; i < size_; ++i) {
+      const bool continues = i + 1 < size_ && coloured.colours[order_[i]] == coloured.colours[order_[i + 1]];
+      cell_continues_[i] = continues ? NAUTY_INFINITY : 0;
+      starts_.push_back(ends_.size());
+      degrees_.push_back(count_of(coloured.neighbours[i]));
+      ends_.insert(ends_.end(), coloured.neighbours[i].begin(), coloured.neighbours[i].end());
+    }
+    input_ = {ends_.size(), starts_.data(), size_,           degrees_.data(), ends_.data(),
+              nullptr,      starts_.size(), degrees_.size(), ends_.size(),    0};
   }
-  sparsegraph input{ends.size(), starts.data(), size,           degrees.data(), ends.data(),
-                    nullptr,     starts.size(), degrees.size(), ends.size(),    0};
-  sparsegraph output{};
-  DEFAULTOPTIONS_SPARSEGRAPH(options);
-  options.getcanon = TRUE;
-  options.defaultptn = FALSE;
-  options.usernodeproc = poll_from_nauty;
-  statsblk stats;
-  std::vector<int> orbits(size);
-  sparsenauty(&input, order.data(), cell_continues.data(), orbits.data(), &options, &stats, &output);
-  SG_FREE(output);
-  nauty_kill_request = 0;
-  if (interruption) std::rethrow_exception(std::exchange(interruption, nullptr));
-  return order;
-}
+
+  std::vector<int> search() && {
+    sparsegraph output{};
+    DEFAULTOPTIONS_SPARSEGRAPH(options);
+    options.getcanon = TRUE;
+    options.defaultptn = FALSE;
+    options.usernodeproc = poll_from_nauty;
+    statsblk stats;
+    std::vector<int> orbits(size_);
+    sparsenauty(&input_, order_.data(), cell_continues_.data(), orbits.data(), &options, &stats, &output);
+    SG_FREE(output);
+    nauty_kill_request = 0;
+    if (interruption) std::rethrow_exception(std::exchange(interruption, nullptr));
+    return std::move(order_);
+  }
+
+  // Follows only the first path of that search, which is enough if every cell on the way is an orbit: all leaves
+  // then give the same graph. `are_orbits` says so from each vertex's cell after the first refinement.
+  template <class AreOrbits>
+  std::optional<std::vector<int>> first_leaf(AreOrbits are_orbits) && {
+    DEFAULTOPTIONS_SPARSEGRAPH(options);
+    auto* const input = reinterpret_cast<graph*>(&input_);
+    const int words = SETWORDSNEEDED(size_);
+    std::vector<setword> active(words);
+    std::vector<setword> target(words);
+    std::vector<int> work(size_);
+    int cells = 0;
+    for (int i = 0; i < size_; ++i) {
+      if (i > 0 && cell_continues_[i - 1] != 0) continue;
+      ADDELEMENT(active.data(), i);
+      ++cells;
+    }
+    for (int level = 1, code = 0;; ++level, ++cells) {
+      poll();
+      refine_sg(input, order_.data(), cell_continues_.data(), level, &cells, work.data(), active.data(), &code,
+                words, size_);
+      if (cells == size_) return std::move(order_);
+      if (level == 1 && !are_orbits(first_cells())) return std::nullopt;
+      int target_size = 0;
+      int target_start = 0;
+      maketargetcell(input, order_.data(), cell_continues_.data(), level, target.data(), &target_size,
+                     &target_start, options.tc_level, FALSE, -1, targetcell_sg, words, size_);
+      breakout(order_.data(), cell_continues_.data(), level + 1, target_start,
+               nextelement(target.data(), words, -1), active.data(), words);
+    }
+  }
+
+ private:
+  std::vector<int> first_cells() const {
+    std::vector<int> cell_of(size_);
+    for (int i = 0, cell = 0; i < size_; cell += static_cast<int>(cell_continues_[i++] <= 1))
+      cell_of[order_[i]] = cell;
+    return cell_of;
+  }
+
+  int size_;
+  std::vector<int> order_, cell_continues_, degrees_, ends_;
+  std::vector<size_t> starts_;
+  sparsegraph input_{};
+};
 
 // nauty takes cubic time over many interchangeable nodes or pieces. It therefore sees one connected piece
 // at a time, with one vertex for each class of twins, and the pieces are sorted afterwards.
@@ -143,8 +190,38 @@ class Canoniser {
     return coloured;
   }
 
+  template <class Visit>
+  void for_each_arc(const std::vector<int>& leaders, Visit visit) const {
+    for (const int leader : leaders) {
+      for (const Arc& arc : graph_.arcs_of(leader)) {
+        if (twins_.first[arc.to] == arc.to) visit(place_[leader], place_[arc.to], arc.label);
+      }
+    }
+  }
+
+  // nauty takes cubic time to find the symmetries of a tree with many equal branches, and a tree has no need of
+  // them: the cells of its refinement are orbits. That holds for the layers too, as long as they mix up no edge
+  // labels.
+  std::vector<int> canonical_vertices(const std::vector<int>& leaders) const {
+    const ColouredGraph coloured = layered(leaders);
+    size_t arcs = 0;
+    for_each_arc(leaders, [&](int, int, int) { ++arcs; });
+    const auto cells_fix_labels = [&](const std::vector<int>& cell_of) {
+      std::map<std::pair<int, int>, int> labels;
+      bool are_fixed = true;
+      for_each_arc(leaders, [&](int from, int to, int label) {
+        are_fixed &= labels.try_emplace({cell_of[from], cell_of[to]}, label).first->second == label;
+      });
+      return are_fixed;
+    };
+    if (arcs == 2 * (leaders.size() - 1)) {
+      if (auto vertices = Labelling(coloured).first_leaf(cells_fix_labels)) return *std::move(vertices);
+    }
+    return Labelling(coloured).search();
+  }
+
   Piece order_piece(const std::vector<int>& leaders) {
-    const std::vector<int> vertices = run_nauty(layered(leaders));
+    const std::vector<int> vertices = canonical_vertices(leaders);
     Piece piece;
     for (size_t i = 0; i < leaders.size(); ++i) {
       for (int twin = leaders[vertices[i]]; twin != kNone; twin = twins_.next[twin]) {

@@ -61,10 +61,57 @@ class FoldedLabels {
     directed_ = directed;
     entries_.clear();
     names_.clear();
+    added_.clear();
+    const bool is_bare = first.attributes.empty() && first.contexts == 0;
+    entry_of_lone_part_.assign(is_bare ? 2 * first.label_names.size() : 0, kNone);
   }
 
+  // Most combinations are one part with nothing but a label, and those are named only once.
   void add(Folding::Parts parts) {
     poll();
+    added_.push_back(count_of(entries_));
+    if (!entry_of_lone_part_.empty() && (parts[0] == kNone || parts[1] == kNone)) {
+      const int part = static_cast<int>(parts[0] == kNone);
+      int& known = entry_of_lone_part_[2 * elements_[part]->labels[parts[part]] + part];
+      added_.back() = known = known == kNone ? added_.back() : known;
+    }
+    if (added_.back() == count_of(entries_)) add_entry(parts);
+  }
+
+  // Returns the label of each combination, in the order in which they were added.
+  const std::vector<int>& finish(Dictionary& dictionary, std::vector<Folding::Parts>& parts) {
+    const auto name_of = [&](const Entry& entry) {
+      poll();
+      return std::string_view(names_.data() + entry.start, entry.size);
+    };
+    std::ranges::sort(entries_, {}, name_of);
+    dictionary.clear();
+    parts.clear();
+    labels_.resize(entries_.size());
+    for (const Entry& entry : entries_) {
+      if (parts.empty() || name_of(entry) != dictionary[dictionary.size() - 1]) {
+        dictionary.append(name_of(entry));
+        parts.push_back(entry.parts);
+      }
+      labels_[entry.number] = dictionary.size() - 1;
+    }
+    for (int& number : added_) number = labels_[number];
+    return added_;
+  }
+
+  bool is_large() const {
+    return names_.capacity() + entries_.capacity() * sizeof(Entry) + added_.capacity() * sizeof(int) > (1 << 16);
+  }
+
+ private:
+  struct Entry {
+    size_t start;
+    size_t size;
+    Folding::Parts parts;
+    int number;
+  };
+
+  void add_entry(Folding::Parts parts) {
     const size_t start = names_.size();
     append_label(parts, 0);
     const bool is_arc = directed_ && elements_[0] == elements_[1];
@@ -89,36 +136,6 @@ class FoldedLabels {
     entries_.push_back({start, names_.size() - start, parts, count_of(entries_)});
   }
 
-  // Returns the label of each combination, in the order in which they were added.
-  const std::vector<int>& finish(Dictionary& dictionary, std::vector<Folding::Parts>& parts) {
-    const auto name_of = [&](const Entry& entry) {
-      poll();
-      return std::string_view(names_.data() + entry.start, entry.size);
-    };
-    std::ranges::sort(entries_, {}, name_of);
-    dictionary.clear();
-    parts.clear();
-    labels_.resize(entries_.size());
-    for (const Entry& entry : entries_) {
-      if (parts.empty() || name_of(entry) != dictionary[dictionary.size() - 1]) {
-        dictionary.append(name_of(entry));
-        parts.push_back(entry.parts);
-      }
-      labels_[entry.number] = dictionary.size() - 1;
-    }
-    return labels_;
-  }
-
-  bool is_large() const { return names_.capacity() + entries_.capacity() * sizeof(Entry) > (1 << 16); }
-
- private:
-  struct Entry {
-    size_t start;
-    size_t size;
-    Folding::Parts parts;
-    int number;
-  };
-
   void append_label(Folding::Parts parts, int part) {
     if (parts[part] == kNone) {
       names_ += kAbsentMark;
@@ -131,7 +148,9 @@ class FoldedLabels {
   bool directed_ = false;
   std::vector<Entry> entries_;
   std::string names_;
-  std::vector<int> labels_;
+  std::vector<int> labels_;  // by entry
+  std::vector<int> added_;   // the entry of each combination
+  std::vector<int> entry_of_lone_part_;
 };
 
 void fold_nodes(const Graph& graph, Folding& folding, FoldedLabels& labels, Graph& folded) {

@@ -2,6 +2,7 @@
 
 #include "core/kernels/beam_kernel.hpp"
 #include "core/kernels/dual_kernel.hpp"
+#include "core/kernels/jagged_kernel.hpp"
 #include "core/kernels/kernels.hpp"
 #include "core/kernels/lookahead_kernel.hpp"
 #include "core/kernels/tree_kernel.hpp"
@@ -57,8 +58,12 @@ class KernelTable {
                       [&]<int Slots, int Blocks>() { return TreeKernel<Vec, Slots, Blocks>(forest).most_gain(); });
   }
 
+  static int64_t map_jagged_forest(const JaggedForest<Lane>& forest) {
+    return JaggedKernel<Vec>(forest).most_gain();
+  }
+
  public:
-  static constexpr Kernels<Lane> kTable{look_up, relax, look_ahead, run_beam, map_forest};
+  static constexpr Kernels<Lane> kTable{look_up, relax, look_ahead, run_beam, map_forest, map_jagged_forest};
 };
 
 }  // namespace ged

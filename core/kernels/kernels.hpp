@@ -4,6 +4,7 @@
 
 #include "core/kernels/beam.hpp"
 #include "core/kernels/dual.hpp"
+#include "core/kernels/jagged_forest.hpp"
 #include "core/kernels/priced_forest.hpp"
 
 namespace ged {
@@ -20,6 +21,7 @@ struct Kernels {
   int64_t (*look_ahead)(const Dual<Lane>& dual, const BeamOrder& order);
   void (*run_beam)(const Dual<Lane>& dual, Beam<Lane>& beam);
   int64_t (*map_forest)(const PricedForest<Lane>& forest);
+  int64_t (*map_jagged_forest)(const JaggedForest<Lane>& forest);
 };
 
 enum class InstructionSet { portable, avx2, avx512 };

@@ -1,10 +1,14 @@
 #include "core/search/cascade.hpp"
 
+#include <cmath>
+
 #include "core/kernels/kernels.hpp"
+#include "core/search/pair_shape.hpp"
 
 namespace ged {
 
 static_assert(std::size(kTuning.screening) == kStages - kShortRelaxation);
+static_assert(std::size(kTuning.forest_screening) == std::size(kTuning.screening));
 
 void Cascade::aim(PreparedGraph& query, const Measure& measure, Direction direction) {
   query_ = &query;
@@ -64,19 +68,59 @@ void Cascade::screen(const Graph& row, double limit, int stages, Screening& scre
   screening.lower = std::max(screening.lower, measure_.value_of(of_contexts.lower, rebuild));
   if (!is_open()) return;
 
-  // Step 2: the tree bound. Like step 1, it holds whatever the directions, loops and attributes.
-  if (const auto by_forest = screening.stage == kTreeBound ? trees_.lower_bound(row) : std::nullopt)
-    finish_stage(*by_forest + of_contexts.lower);
+  // Step 2: the tree bound, and the counts of labels where that is weak or does not apply. Like step 1, they hold
+  // whatever the loops and attributes.
+  if (screening.stage == kTreeBound) {
+    const std::optional<Cost> by_tree = trees_.lower_bound(row);
+    finish_stage(std::max(by_tree.value_or(0), by_tree && !row.directed ? 0 : count_labels(row)) +
+                 of_contexts.lower);
+  }
   if (!is_open()) return;
 
-  // Step 3: the counts of labels, in place of the tree bound for a pair that is too large or dense for it.
+  // Step 3: ever longer relaxations.
   Operand& query = pose(row);
-  if (screening.stage == kTreeBound) finish_stage(tallies_.lower_bound(problem_));
-  if (!is_open()) return;
+  const Cost most = measure_.greatest_cost(std::max(limit, 0.0), rebuild);
+  if (prefers_forest()) {
+    prepare_forest();
+    while (is_open() && !is_within_) finish_stage(relax_forest(screening.stage, limit < HUGE_VAL ? most : -1));
+  } else if (prepare_relaxation(query, most)) {
+    while (is_open()) finish_stage(relax(screening.stage));
+  }
+  if (is_open()) screening.stage = stages;
+}
 
-  // Step 4: ever longer relaxations.
-  if (!prepare_relaxation(query, measure_.greatest_cost(std::max(limit, 0.0), rebuild))) screening.stage = stages;
-  while (is_open()) finish_stage(relax(screening.stage));
+bool Cascade::prefers_forest() const {
+  const PairShape shape(problem_, kTuning);
+  return shape.prefers_forest() || (shape.suits_forest && sweep_work(problem_) > kTuning.most_screening_sweep_work);
+}
+
+Cost Cascade::count_labels(const Graph& row) {
+  problem_.bind(row, query_->graph(), *measure_.costs, from_query_);
+  return tallies_.lower_bound(problem_);
+}
+
+// The smaller graph goes into the rows.
+void Cascade::prepare_forest() {
+  if (problem_.rows->node_count() > problem_.columns->node_count())
+    problem_.bind(*problem_.columns, *problem_.rows, *measure_.costs, !from_query_);
+  forest_.bind(problem_, measure_.costs->small_cost());
+  is_within_ = false;
+}
+
+// Once a path is within the limit, no bound will refute it. A near pair shows that within a few steps.
+Cost Cascade::relax_forest(int stage, Cost limit) {
+  const StepSchedule& schedule = kTuning.forest_screening[stage - kShortRelaxation];
+  forest_.restart(schedule);
+  const bool may_be_near = limit >= 0 && limit <= problem_.rebuild_cost / kTuning.near_ratio;
+  Cost lower = 0;
+  for (int step = 0; step < schedule.steps && !is_within_; ++step) {
+    if (step > 0) forest_.adjust_prices();
+    lower = std::max(lower, forest_.evaluate());
+    if (!may_be_near || lower > limit) continue;
+    forest_.round_to(rounded_, true);
+    is_within_ = problem_.cost_of(rounded_) <= limit;
+  }
+  return lower;
 }
 
 Operand& Cascade::pose(const Graph& row) {

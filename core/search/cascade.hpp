@@ -60,6 +60,10 @@ class Cascade {
 
  private:
   Cost rebuild_cost(const Graph& row, ContextBound::Result of_contexts);
+  Cost count_labels(const Graph& row);
+  bool prefers_forest() const;
+  void prepare_forest();
+  Cost relax_forest(int stage, Cost limit);
   Operand& pose(const Graph& row);
   bool prepare_relaxation(Operand& query, Cost limit);
   Cost relax(int stage);
@@ -78,6 +82,9 @@ class Cascade {
   Tallies tallies_;
   Relaxation<int16_t> relaxation_;
   BeamOrder order_;
+  ForestRelaxation forest_;
+  Mapping rounded_;
+  bool is_within_ = false;
 };
 
 }  // namespace ged

@@ -15,6 +15,11 @@ inline constexpr int kMostSmallSearchNodes = 12;
 // adds costs up, so it tells small ones apart beside any large ones. The rows are no more than the columns.
 void small_search(Progress& progress, Operand& columns);
 
+// The same bound for large graphs, where it is tight if the pair is near and its labels tell the nodes apart. Rows
+// that the assignment's prices leave one choice are fixed at once, and it branches on those that the bound
+// overrates. Hubs do not slow it. It does nothing for a pair that is too large.
+void star_search(Progress& progress, Operand& columns);
+
 // Exact depth-first search in linear memory, for pairs too large for the relaxation. Its bound only counts
 // labels, so it finishes when the graphs are a few edits apart.
 void plain_search(Progress& progress, Operand& columns);

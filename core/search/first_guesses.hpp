@@ -23,6 +23,10 @@ void refine_and_extend(Progress& progress);
 // under that pairing, which lets the right pairs spread.
 Mapping match_by_profiles(const Problem& problem);
 
+// Always maps the row that would lose most without its best column, given the rows that are mapped already. A hub
+// makes all of its neighbours look alike, and this follows their other edges from wherever one stands out.
+Mapping match_by_regret(const Problem& problem, Cost small_cost);
+
 // Looks at nodes alone, which tells much where they have coordinates.
 Mapping match_by_node_gains(const Problem& problem);
 

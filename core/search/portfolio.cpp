@@ -11,6 +11,8 @@ namespace ged {
 namespace {
 
 constexpr int64_t kUnlimited = int64_t{1} << 62;
+// Beyond this round a forest's prices have long converged.
+constexpr int kLastLongerForest = 5;
 
 int64_t grown(int64_t work, int round) {
   return work << std::min(2 * round, std::countl_zero(static_cast<uint64_t>(work)) - 4);
@@ -42,18 +44,24 @@ void Portfolio::run(Progress& progress, Operand& rows, Operand& columns, Cost sm
 
   // Step 2: first guesses. They run at any effort, so that there is always a mapping.
   pair_by_degree();
-  for (const auto guess : {&Portfolio::grow_from_seeds, &Portfolio::refine_meshes, &Portfolio::match_attributes,
-                           &Portfolio::match_profiles}) {
+  shape_ = PairShape(*progress.problem, *tuning_);
+  forest_is_bound_ = false;
+  for (const auto guess : {&Portfolio::match_distinct_labels, &Portfolio::map_near_forest,
+                           &Portfolio::match_around_hubs, &Portfolio::grow_from_seeds, &Portfolio::refine_meshes,
+                           &Portfolio::match_attributes, &Portfolio::match_profiles}) {
     if (!progress.is_settled()) (this->*guess)();
   }
   if (progress.is_settled()) return;
 
   // Step 3: rounds of searches. The budget is at least 1, so that the first search starts.
   choose_searches();
-  budget_ = until_settled_ ? tuning_->most_proof_work
-                           : 1 + static_cast<int64_t>(effort * static_cast<double>(default_budget()));
+  budget_ = until_settled_
+                ? tuning_->most_proof_work
+                : progress.work + 1 + static_cast<int64_t>(effort * static_cast<double>(default_budget()));
   for (int number = 0; allow(kUnlimited); ++number) {
     Round round = plan_round(number);
+    branch_on_stars(round);
+    relax_forest(round);
     anneal(round);
     choose_lanes(round);
     branch_in_narrow_lanes(round);
@@ -70,13 +78,32 @@ void Portfolio::pair_by_degree() {
   if (by_degree_.empty()) progress_->raise_lower(progress_->upper);
 }
 
+void Portfolio::match_distinct_labels() {
+  if (!shape_.suits_forest || shape_.is_molecule_like || !has_distinct_labels() || !may_be_near()) return;
+  progress_->work_limit =
+      progress_->work + tuning_->star_work_per_pair * rows().node_count() * columns().node_count();
+  star_search(*progress_, *columns_);
+}
+
+// It usually proves a near pair in a few steps, but learns little where most edges lie outside the forest.
+void Portfolio::map_near_forest() {
+  if (!shape_.suits_forest || !may_be_near() || !has_few_edges()) return;
+  if (shape_.is_molecule_like && (!is_large() || is_mesh_like(rows()))) return;
+  progress_->work_limit = kUnlimited;
+  search_forest(tuning_->near_forest, 1);
+}
+
+void Portfolio::match_around_hubs() {
+  if (shape_.suits_forest && !shape_.is_molecule_like && may_be_near())
+    offer(match_by_regret(*progress_->problem, small_cost_));
+}
+
 void Portfolio::grow_from_seeds() {
   if (is_large()) offer(seed_and_extend(rows(), columns()));
 }
 
 void Portfolio::refine_meshes() {
-  const bool may_be_near = progress_->lower <= progress_->problem->rebuild_cost / tuning_->near_ratio;
-  if (may_be_near && is_mesh_like(rows()) && is_mesh_like(columns())) refine_and_extend(*progress_);
+  if (may_be_near() && is_mesh_like(rows()) && is_mesh_like(columns())) refine_and_extend(*progress_);
 }
 
 void Portfolio::match_attributes() {
@@ -88,26 +115,35 @@ void Portfolio::match_profiles() {
     offer(match_by_profiles(*progress_->problem));
 }
 
-// The relaxation is nearly tight on sparse graphs; on dense ones it is both weak and dear.
+// The relaxation is nearly tight on sparse graphs; on dense ones, and at hubs, it is both weak and dear.
 void Portfolio::choose_searches() {
   const Tuning& tuned = *tuning_;
   const int64_t nodes = rows().node_count();
-  const bool is_sparse = int64_t{2} * rows().edge_count() <= tuned.sparse_degree * nodes &&
-                         columns().max_degree <= tuned.most_sparse_hub_degree;
+  const bool is_sparse = has_few_edges() && !shape_.has_large_hub;
   const bool is_small_proof = until_settled_ && columns().node_count() <= tuned.most_small_nodes;
   narrow_is_bound_ = wide_is_bound_ = annealer_is_bound_ = false;
   narrow_fits_ = relaxation_fits(*progress_->problem, sizeof(int16_t));
   relaxation_leads_ = narrow_fits_ && (is_sparse || is_small_proof);
+  const bool is_sweep_dear = sweep_work(*progress_->problem) > tuned.most_leading_sweep_work;
+  forest_leads_ = shape_.prefers_forest() && (!relaxation_leads_ || is_sweep_dear);
+  relaxation_leads_ &= !forest_leads_;
   branching_work_ = tuned.branching_sweeps * sweep_work(*progress_->problem) + tuned.branching_work_per_row * nodes;
   const int64_t moves =
       tuned.moves_per_pair * nodes * std::min(columns().node_count(), tuned.most_annealed_columns);
   // A move looks at the arcs of two rows.
   const int64_t work_per_move = tuned.work_per_move + int64_t{4} * rows().edge_count() / nodes;
   annealing_work_ = std::min(moves * work_per_move, tuned.most_annealing_work);
+  forest_work_ = 0;
+  if (!forest_leads_) return;
+  bind_forest();
+  forest_work_ = tuned.far_forest.steps * forest_.step_work();
+  annealing_work_ = tuned.polishing_moves_per_row * nodes * work_per_move;
 }
 
 // Larger molecules go wrong in more places at once, so they get more than the first round.
 int64_t Portfolio::default_budget() const {
+  if (forest_leads_)
+    return (forest_work_ + annealing_work_) * (is_near() && has_few_edges() ? tuning_->near_pair_rounds : 1);
   if (!relaxation_leads_) return annealing_work_;
   const int64_t squared_rows =
       std::min(int64_t{rows().node_count()} * rows().node_count(), tuning_->most_squared_rows);
@@ -126,9 +162,9 @@ Portfolio::Round Portfolio::plan_round(int number) const {
   // Where annealing leads, branching starts a round later.
   const bool is_first_branching = number <= (relaxation_leads_ ? 0 : 1);
   return {.number = number,
-          .work = relaxation_leads_ ? grown(first_work, number) : grown(annealing_work_, number) / 2,
+          .work = relaxation_leads_ ? grown(first_work, number) : grown(forest_work_ + annealing_work_, number) / 2,
           .plan = is_first_branching ? first_plan : tuning_->proof,
-          .is_final = until_settled_ && number >= tuning_->last_restart};
+          .is_final = until_settled_ && number >= tuning_->last_restart && !forest_leads_};
 }
 
 bool Portfolio::allow(int64_t work) {
@@ -136,11 +172,40 @@ bool Portfolio::allow(int64_t work) {
   return !progress_->should_stop();
 }
 
+void Portfolio::bind_forest() {
+  if (!std::exchange(forest_is_bound_, true)) forest_.bind(*progress_->problem, small_cost_);
+}
+
+// Any prices give a bound, and a mapping too.
+void Portfolio::search_forest(const StepSchedule& schedule, int64_t repeats) {
+  bind_forest();
+  forest_.restart(schedule, repeats);
+  for (int64_t step = 0; step < schedule.steps * repeats && !progress_->should_stop(); ++step) {
+    progress_->raise_lower(forest_.evaluate());
+    forest_.round_to(rounded_, may_be_near());
+    progress_->offer(rounded_);
+    forest_.adjust_prices();
+    progress_->work += forest_.step_work();
+  }
+}
+
+void Portfolio::relax_forest(const Round& round) {
+  if (forest_leads_ && allow(kUnlimited))
+    search_forest(tuning_->far_forest, grown(1, std::min(round.number, kLastLongerForest)));
+}
+
+void Portfolio::branch_on_stars(const Round& round) {
+  if (!forest_leads_ || round.number == 0 || !may_be_near()) return;
+  if (allow(has_distinct_labels() ? grown(round.work, 1) : round.work)) star_search(*progress_, *columns_);
+}
+
 void Portfolio::anneal(const Round& round) {
   if (relaxation_leads_ && (!is_large() || round.number == 0)) return;
   const int64_t work = grown(annealing_work_, relaxation_leads_ ? round.number - 1 : round.number);
   if (!allow(work)) return;
   if (!std::exchange(annealer_is_bound_, true)) annealer_.bind(*progress_, *rows_, *columns_);
+  if (forest_leads_ && !progress_->mapping.empty())
+    return annealer_.run(progress_->mapping, work, tuning_->from_best);
   for (int run = 0; run < tuning_->annealing_runs; ++run) {
     const bool polishes = run == 0 && (round.number == 0 || is_large()) && !progress_->mapping.empty();
     annealer_.run(polishes ? progress_->mapping : by_degree_, work / tuning_->annealing_runs,

@@ -3,6 +3,7 @@
 #include "core/bound/label_tally.hpp"
 #include "core/search/annealer.hpp"
 #include "core/search/branch_and_bound.hpp"
+#include "core/search/pair_shape.hpp"
 
 namespace ged {
 
@@ -32,11 +33,16 @@ class Portfolio {
 
   // First guesses
   void pair_by_degree();
+  void match_distinct_labels();
+  void match_around_hubs();
   void grow_from_seeds();
   void refine_meshes();
+  void map_near_forest();
   void match_attributes();
   void match_profiles();
   // The searches of a round
+  void relax_forest(const Round& round);
+  void branch_on_stars(const Round& round);
   void anneal(const Round& round);
   void choose_lanes(Round& round);
   void branch_in_narrow_lanes(const Round& round);
@@ -46,6 +52,12 @@ class Portfolio {
   const Graph& columns() const { return columns_->graph(); }
   bool is_small() const { return rows().node_count() <= tuning_->most_small_nodes; }
   bool is_large() const { return rows().node_count() > tuning_->most_medium_nodes; }
+  bool may_be_near() const { return progress_->lower <= progress_->problem->rebuild_cost / tuning_->near_ratio; }
+  bool is_near() const { return progress_->upper <= progress_->problem->rebuild_cost / tuning_->near_ratio; }
+  bool has_distinct_labels() const { return 2 * rows().node_names.size() > rows().node_count(); }
+  bool has_few_edges() const { return 2 * rows().edge_count() <= tuning_->sparse_degree * rows().node_count(); }
+  void bind_forest();
+  void search_forest(const StepSchedule& schedule, int64_t repeats);
   void offer(Mapping guess) { progress_->offer(guess); }
   void choose_searches();
   int64_t default_budget() const;
@@ -58,6 +70,7 @@ class Portfolio {
   Progress* progress_ = nullptr;
   Operand* rows_ = nullptr;
   Operand* columns_ = nullptr;
+  PairShape shape_;
   Cost small_cost_ = 1;
   int64_t budget_ = 0;
   bool until_settled_ = false;
@@ -65,8 +78,11 @@ class Portfolio {
   // The work of each search in the first round.
   int64_t branching_work_ = 0;
   int64_t annealing_work_ = 0;
+  int64_t forest_work_ = 0;
   bool narrow_fits_ = false;
   bool relaxation_leads_ = false;
+  bool forest_leads_ = false;
+  bool forest_is_bound_ = false;
   bool narrow_is_bound_ = false;
   bool wide_is_bound_ = false;
   bool annealer_is_bound_ = false;
@@ -74,8 +90,9 @@ class Portfolio {
   Tallies tallies_;
   BranchAndBound<int16_t> narrow_;
   BranchAndBound<int64_t> wide_;
+  ForestRelaxation forest_;
   Annealer annealer_;
-  Mapping by_degree_;
+  Mapping by_degree_, rounded_;
 };
 
 }  // namespace ged

@@ -42,8 +42,14 @@ void Solver::pose(PreparedGraph& a, PreparedGraph& b, const CostModel& costs, bo
   columns_ = renumbered ? &b.ordered(invariant_order_, costs.attributes()) : &b.given(costs.attributes());
   swapped_ = std::is_gt(compare(rows_->graph(), columns_->graph()));
   if (swapped_) std::swap(rows_, columns_);
+  Cost lower = 0;
+  if (!a.graph().is_simple() || !b.graph().is_simple()) {
+    problem_.bind(a.graph(), b.graph(), costs);
+    lower = tallies_.lower_bound(problem_);
+  }
   problem_.bind(rows_->graph(), columns_->graph(), costs, swapped_);
   progress_.start(problem_);
+  progress_.raise_lower(lower);
 }
 
 const Solution& Solver::report(const PreparedGraph& a, const PreparedGraph& b) {

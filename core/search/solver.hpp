@@ -58,6 +58,7 @@ class Solver {
 
   InvariantOrder invariant_order_;
   Problem problem_;
+  Tallies tallies_;
   Progress progress_;
   CostSplitting searches_;
   Solution solution_;

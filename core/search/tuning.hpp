@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bound/forest_relaxation.hpp"
 #include "core/kernels/dual.hpp"
 #include "core/search/annealer.hpp"
 
@@ -67,6 +68,13 @@ struct Tuning {
                  .overshoot = 179, .bias = 3066, .column_bias = 23},
       .polishing_reach = 1058, .first_width = 11, .root_width = 201, .branch_width = 69,
       .degree_weight = 15, .best_chance = 60, .chance_reach = 13, .noise = 1};
+  // The forest relaxation: in the cascade, for a pair that may be near, and in the first round.
+  StepSchedule forest_screening[3]{
+      {.steps = 6, .first_length = 100, .decay = 780},
+      {.steps = 20, .first_length = 130, .decay = 900},
+      {.steps = 80, .first_length = 130, .decay = 985}};
+  StepSchedule near_forest{.steps = 24, .first_length = 130, .decay = 920};
+  StepSchedule far_forest{.steps = 50, .first_length = 200, .decay = 960};
   // clang-format on
 
   // Beyond this a sweep of the cascade costs more than the searches that it might spare.
@@ -85,6 +93,20 @@ struct Tuning {
   int profile_degree = 3;
   int sparse_degree = 5;
   int most_sparse_hub_degree = 12;
+
+  // The shapes of pair_shape.hpp. These and the forest's other constants were set by comparing a few values of each
+  // on syntax trees, control-flow graphs and dependency graphs.
+  int most_valence = 6;
+  int least_forest_nodes = 33;
+  int most_forest_degree = 10;
+  int least_nodes_per_cycle = 10;
+  // Up to here the linear relaxation is quick enough to lead even on trees, and it proves more of them.
+  int64_t most_leading_sweep_work = 12'000;
+  // Where the forest leads, annealing only polishes its mapping, and a near pair gets this many first rounds.
+  int64_t polishing_moves_per_row = 250;
+  int64_t near_pair_rounds = 5;
+  // As a first guess, the search on stars may do this much for each pair of nodes: about 50 assignments.
+  int64_t star_work_per_pair = 400;
 
   // The first round of branching, and how much more a pair gets for each square of its size, up to a limit.
   int64_t branching_sweeps = 82;

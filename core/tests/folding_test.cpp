@@ -206,6 +206,49 @@ TEST(Folding, EveryMethodAgreesWithBruteForce) {
   }
 }
 
+TEST(Folding, ForestRelaxationAndStarSearchAgreeWithBruteForce) {
+  Random random(9);
+  ForestRelaxation forest;
+  int tight = 0;
+  for (int i = 0; i < 1000; ++i) {
+    SCOPED_TRACE(i);
+    auto [first, second] = rich_pair(random, i % 10 == 0 ? 5 : 4);
+    // Hubs have cells of their own from six nodes on.
+    while (i % 8 == 0 && second.nodes.size() < 8) {
+      second.edges[{0, count_of(second.nodes)}] = {"1", {}};
+      second.nodes.push_back({"2", {}});
+    }
+    PreparedGraph a(first.build());
+    PreparedGraph b(second.build());
+    const Costs costs = rich_costs(random);
+    const CostModel model = costs.model();
+    const double expected = rich_brute_force(first, second, costs);
+    if (first.nodes.size() <= second.nodes.size()) {
+      const Cost found = settle_folded(a, b, model, [](Progress& progress, Operand&, Operand& columns) {
+        star_search(progress, columns);
+        EXPECT_TRUE(progress.is_settled());
+      });
+      ASSERT_NEAR(model.to_distance(found), expected, kTolerance);
+    }
+    if (first.nodes.empty() || second.nodes.empty()) continue;
+    settle_folded(a, b, model, [&](Progress& progress, Operand&, Operand&) {
+      forest.bind(*progress.problem, model.small_cost());
+      forest.restart(kTuning.near_forest);
+      Mapping mapping;
+      for (int step = 0; step < kTuning.near_forest.steps; ++step) {
+        progress.lower = std::max(progress.lower, forest.evaluate());
+        forest.round_to(mapping, step % 2 == 0);
+        ASSERT_NEAR(model.to_distance(progress.problem->cost_of(mapping)), rich_cost(first, second, costs, mapping),
+                    kTolerance);
+        forest.adjust_prices();
+      }
+      ASSERT_LE(model.to_distance(progress.lower), expected + kTolerance);
+      tight += static_cast<int>(model.to_distance(progress.lower) > 0.9 * expected);
+    });
+  }
+  EXPECT_GT(tight, 500);
+}
+
 TEST(Folding, SearchesAgreeBeyondTheReachOfBruteForce) {
   Random random(2);
   Solver solver;
@@ -218,6 +261,9 @@ TEST(Folding, SearchesAgreeBeyondTheReachOfBruteForce) {
     const Cost expected = settle_folded(
         a, b, model, [](Progress& progress, Operand&, Operand& columns) { plain_search(progress, columns); });
     ASSERT_EQ(solver.exact(a, b, model).upper, expected);
+    ASSERT_EQ(expected, settle_folded(a, b, model, [](Progress& progress, Operand&, Operand& columns) {
+                star_search(progress, columns);
+              }));
     settle_folded(a, b, model, [&](Progress& progress, Operand& rows, Operand& columns) {
       BranchAndBound<int16_t> search;
       search.bind(progress, rows, columns);

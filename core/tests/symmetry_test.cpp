@@ -78,6 +78,25 @@ TEST(CanonicalForm, IgnoresNumbering) {
   }
 }
 
+// Chains that hang from one hub. With few labels, many of them are equal.
+Graph spider(Random& random, int chains, int length, int edge_labels) {
+  GraphBuilder builder;
+  builder.add_node("C");
+  for (int node = 1; node <= chains * length; ++node) {
+    builder.add_node("C");
+    builder.add_edge((node - 1) % length == 0 ? 0 : node - 1, node, std::to_string(random.below(edge_labels)));
+  }
+  return builder.finish();
+}
+
+TEST(CanonicalForm, IgnoresTheNumberingOfTreesWithEqualBranches) {
+  Random random(7);
+  for (int i = 0; i < 300; ++i) {
+    const Graph graph = i == 0 ? spider(random, 2047, 2, 1) : spider(random, 2 + i % 30, 2 + i % 4, 1 + i % 3);
+    ASSERT_EQ(encode(canonical_form(graph)), encode(canonical_form(shuffled(random, graph)))) << i;
+  }
+}
+
 TEST(CanonicalForm, TellsStronglyRegularGraphsApart) {
   Random random(4);
   const Graph shrikhande = torus({{0, 1}, {1, 0}, {1, 1}});
