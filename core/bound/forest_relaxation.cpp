@@ -19,19 +19,24 @@ constexpr int kTaken = INT32_MIN / 2;
 
 }  // namespace
 
+// Whichever graph is in the rows.
 bool forest_fits(const Problem& problem) {
-  const Graph& rows = *problem.rows;
-  const Graph& columns = *problem.columns;
-  const int64_t lanes = int64_t{2} * (rows.node_count() + rows.edge_count()) * (columns.node_count() + kLanes) +
-                        int64_t{2} * rows.edge_names.size() * (columns.edge_count() + kLanes * columns.max_degree);
-  return rows.node_count() > 0 && columns.node_count() > 0 &&
-         std::max(rows.node_count(), columns.node_count()) <= kMostForestColumns &&
-         lanes * int64_t{sizeof(int16_t)} <= kMostForestBytes && columns.edge_names.size() < INT16_MAX;
+  const auto fits = [](const Graph& rows, const Graph& columns) {
+    const int64_t of_rows = int64_t{2} * (rows.node_count() + rows.edge_count()) * (columns.node_count() + kLanes);
+    const int64_t of_labels =
+        int64_t{rows.edge_names.size()} * (2 * columns.edge_count() + kLanes * columns.max_degree);
+    return columns.node_count() > 0 && columns.node_count() <= kMostForestColumns &&
+           columns.edge_names.size() < INT16_MAX &&
+           (of_rows + of_labels) * int64_t{sizeof(int16_t)} <= kMostForestBytes;
+  };
+  return fits(*problem.rows, *problem.columns) && fits(*problem.columns, *problem.rows);
 }
 
-// Fitted to measured times. A gather reads the blocks two at a time.
+// Roughly in nanoseconds. A gather reads the blocks two at a time.
 int64_t ForestRelaxation::step_work() const {
-  return int64_t{count_of(claims_) + count_of(rows_) / 2} * (40 + layout_.cells() * (2 + layout_.blocks / 2) / 2);
+  constexpr int kWorkPerClaim = 40;
+  return int64_t{count_of(claims_) + count_of(rows_) / 2} *
+         (kWorkPerClaim + layout_.cells() * (2 + layout_.blocks / 2) / 2);
 }
 
 void ForestRelaxation::bind(const Problem& problem, Cost small_cost) {
@@ -200,6 +205,7 @@ int ForestRelaxation::best_column_alone(int place) const {
 template <class IsFree>
 ForestRelaxation::Bid ForestRelaxation::best_bid(const Forest::Claim& claim, int column, int bonus,
                                                  IsFree is_free) const {
+  poll();
   const int size = tree_.size[claim.far_row];
   Bid best{-1, &claim, nullptr};
   for (const ArcLayout::End& end : layout_.ends_at(column)) {
@@ -218,7 +224,6 @@ void ForestRelaxation::share_edges(std::span<const Forest::Claim> claims, int co
                                    Take take) {
   bids_.clear();
   for (const Forest::Claim& claim : claims) {
-    poll();
     if (const Bid bid = best_bid(claim, column, bonus, is_free); bid.end != nullptr) bids_.push_back(bid);
   }
   if (bids_.size() > 1)

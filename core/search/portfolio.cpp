@@ -189,9 +189,17 @@ void Portfolio::search_forest(const StepSchedule& schedule, int64_t repeats) {
   }
 }
 
+// Along a chain, as in a peptide, a sweep passes prices on by a few rows and the forest passes them all the way. So
+// it also helps to prove large near molecules.
 void Portfolio::relax_forest(const Round& round) {
-  if (forest_leads_ && allow(kUnlimited))
-    search_forest(tuning_->far_forest, grown(1, std::min(round.number, kLastLongerForest)));
+  const bool helps_proof = until_settled_ && round.number > 0 && is_large() && shape_.suits_forest &&
+                           shape_.is_tree_like && may_be_near();
+  if ((!forest_leads_ && !helps_proof) || !allow(kUnlimited)) return;
+  // Four times as many steps, of half the length.
+  const int level = std::min(round.number + (forest_leads_ ? 0 : 1), kLastLongerForest);
+  StepSchedule schedule = tuning_->far_forest;
+  schedule.first_length >>= level;
+  search_forest(schedule, grown(1, level));
 }
 
 void Portfolio::branch_on_stars(const Round& round) {
