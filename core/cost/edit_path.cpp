@@ -35,10 +35,12 @@ class PathWriter {
 
  private:
   void match_edges() {
-    for (const Edge& edge : a_.edges) {
+    for (int first = 0; first < a_.edge_count(); first = count_of(edge_images_)) {
       poll();
+      const Edge& edge = a_.edges[first];
       const int image = b_.find_edge(mapping_[edge.source()], mapping_[edge.target()]);
-      edge_images_.push_back(costs_.keeps_edge(count_of(edge_images_), image) ? image : kNone);
+      for (const int place : costs_.match_bundles(first, image))
+        edge_images_.push_back(place == kNone ? kNone : image + place);
     }
   }
 
@@ -53,7 +55,8 @@ class PathWriter {
                        kNone,
                        a_.edge_names[edge.label],
                        {},
-                       costs_.edges.del(number)});
+                       costs_.edges.del(number),
+                       number});
     }
   }
 
@@ -86,7 +89,7 @@ class PathWriter {
       const Edge& edge = a_.edges[number];
       path_.push_back({EditKind::edge_sub, edge.source(), edge.target(), mapping_[edge.source()],
                        mapping_[edge.target()], a_.edge_names[edge.label], b_.edge_names[b_.edges[image].label],
-                       cost});
+                       cost, number, image});
     }
   }
 
@@ -103,7 +106,9 @@ class PathWriter {
                        edge.target(),
                        {},
                        b_.edge_names[edge.label],
-                       costs_.edges.ins(number)});
+                       costs_.edges.ins(number),
+                       kNone,
+                       number});
     }
   }
 
