@@ -47,7 +47,7 @@ void Portfolio::run(Progress& progress, Operand& rows, Operand& columns, Cost sm
   shape_ = PairShape(*progress.problem, *tuning_);
   forest_is_bound_ = false;
   for (const auto guess : {&Portfolio::match_distinct_labels, &Portfolio::map_near_forest,
-                           &Portfolio::match_around_hubs, &Portfolio::grow_from_seeds, &Portfolio::refine_meshes,
+                           &Portfolio::grow_from_seeds, &Portfolio::match_around_hubs, &Portfolio::refine_meshes,
                            &Portfolio::match_attributes, &Portfolio::match_profiles}) {
     if (!progress.is_settled()) (this->*guess)();
   }
@@ -93,13 +93,13 @@ void Portfolio::map_near_forest() {
   search_forest(tuning_->near_forest, 1);
 }
 
-void Portfolio::match_around_hubs() {
-  if (shape_.suits_forest && !shape_.is_molecule_like && may_be_near())
-    offer(match_by_regret(*progress_->problem, small_cost_));
-}
-
 void Portfolio::grow_from_seeds() {
   if (is_large()) offer(seed_and_extend(rows(), columns()));
+}
+
+void Portfolio::match_around_hubs() {
+  const bool applies = shape_.has_large_hub ? shape_.is_sparse : shape_.suits_forest && !shape_.is_molecule_like;
+  if (applies && may_be_near()) offer(match_by_regret(*progress_->problem, small_cost_));
 }
 
 void Portfolio::refine_meshes() {
@@ -125,7 +125,7 @@ void Portfolio::choose_searches() {
   narrow_fits_ = relaxation_fits(*progress_->problem, sizeof(int16_t));
   relaxation_leads_ = narrow_fits_ && (is_sparse || is_small_proof);
   const bool is_sweep_dear = sweep_work(*progress_->problem) > tuned.most_leading_sweep_work;
-  forest_leads_ = shape_.prefers_forest() && (!relaxation_leads_ || is_sweep_dear);
+  forest_leads_ = shape_.prefers_forest() && !shape_.is_small && (!relaxation_leads_ || is_sweep_dear);
   relaxation_leads_ &= !forest_leads_;
   branching_work_ = tuned.branching_sweeps * sweep_work(*progress_->problem) + tuned.branching_work_per_row * nodes;
   const int64_t moves =

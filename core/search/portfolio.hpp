@@ -34,10 +34,10 @@ class Portfolio {
   // First guesses
   void pair_by_degree();
   void match_distinct_labels();
-  void match_around_hubs();
-  void grow_from_seeds();
-  void refine_meshes();
   void map_near_forest();
+  void grow_from_seeds();
+  void match_around_hubs();
+  void refine_meshes();
   void match_attributes();
   void match_profiles();
   // The searches of a round

@@ -79,7 +79,7 @@ Solution approximate(const Graph& first, const Graph& second, const CostModel& c
 
 TEST(NearPairs, FansThatDifferByAnEdgeAreAtOne) {
   Random random(1);
-  for (const int nodes : {12, 13, 14, 15, 33, 100, 300}) {
+  for (const int nodes : {12, 13, 14, 15, 33, 100, 300, 2100}) {
     Outline fan{false, std::vector(nodes, 0), {}};
     for (int node = 1; node < nodes; ++node) {
       for (const int other : {0, node - 1}) fan.join(other, node, 0);
