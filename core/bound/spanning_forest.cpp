@@ -51,7 +51,8 @@ void SpanningForest::plant(const Graph& graph) {
       reach(put_off_.back().first, put_off_.back().second);
       put_off_.pop_back();
     } else {
-      if (root >= count || is_source(root)) reach(root % count, kNone);
+      // Once the sources are used up, a second pass takes any node.
+      if (root >= count || is_source(root)) reach(root < count ? root : root - count, kNone);
       ++root;
     }
   }
