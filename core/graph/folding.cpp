@@ -70,26 +70,22 @@ class FoldedLabels {
     directed_ = directed;
     entries_.clear();
     names_.clear();
+    added_.clear();
+    const bool is_bare = first.attributes.empty() && first.contexts == 0 && first.bundle_sizes.empty();
+    entry_of_lone_part_.assign(is_bare ? 2 * first.label_names.size() : 0, kNone);
   }
 
+  // Most combinations are one part with nothing but a label, and those are named only once.
   void add(Folding::Parts parts) {
     poll();
-    const size_t start = names_.size();
-    append_label(parts, 0);
-    const bool is_arc = directed_ && elements_[0] == elements_[1];
-    if (parts[1] != kNone || is_arc) {
-      names_ += directed_ ? kDirectedMark : kUndirectedMark;
-      append_label(parts, 1);
+    added_.push_back(count_of(entries_));
+    if (!entry_of_lone_part_.empty() && (parts[0] == kNone || parts[1] == kNone)) {
+      const int part = static_cast<int>(parts[0] == kNone);
+      int& known = entry_of_lone_part_[2 * elements_[part]->labels[parts[part]] + part];
+      if (known == kNone) known = added_.back();
+      added_.back() = known;
     }
-    for (int part = 0; part < 2; ++part) {
-      const int size = elements_[part]->bundle_size(parts[part]);
-      if (size == 1) append_attributes(names_, part, parts[part]);
-      if (size > 1) append_bundle(part, parts[part]);
-    }
-    for (int part = 0; part < 2; ++part) {
-      if (elements_[part]->bundle_size(parts[part]) == 1) append_types(names_, part, parts[part]);
-    }
-    entries_.push_back({start, names_.size() - start, parts, count_of(entries_)});
+    if (added_.back() == count_of(entries_)) add_entry(parts);
   }
 
   // Returns the label of each combination, in the order in which they were added.
@@ -109,10 +105,13 @@ class FoldedLabels {
       }
       labels_[entry.number] = dictionary.size() - 1;
     }
-    return labels_;
+    for (int& number : added_) number = labels_[number];
+    return added_;
   }
 
-  bool is_large() const { return names_.capacity() + entries_.capacity() * sizeof(Entry) > (1 << 16); }
+  bool is_large() const {
+    return names_.capacity() + entries_.capacity() * sizeof(Entry) + added_.capacity() * sizeof(int) > (1 << 16);
+  }
 
  private:
   struct Entry {
@@ -121,6 +120,25 @@ class FoldedLabels {
     Folding::Parts parts;
     int number;
   };
+
+  void add_entry(Folding::Parts parts) {
+    const size_t start = names_.size();
+    append_label(parts, 0);
+    const bool is_arc = directed_ && elements_[0] == elements_[1];
+    if (parts[1] != kNone || is_arc) {
+      names_ += directed_ ? kDirectedMark : kUndirectedMark;
+      append_label(parts, 1);
+    }
+    for (int part = 0; part < 2; ++part) {
+      const int size = elements_[part]->bundle_size(parts[part]);
+      if (size == 1) append_attributes(names_, part, parts[part]);
+      if (size > 1) append_bundle(part, parts[part]);
+    }
+    for (int part = 0; part < 2; ++part) {
+      if (elements_[part]->bundle_size(parts[part]) == 1) append_types(names_, part, parts[part]);
+    }
+    entries_.push_back({start, names_.size() - start, parts, count_of(entries_)});
+  }
 
   void append_label(Folding::Parts parts, int part) {
     const Elements& elements = *elements_[part];
@@ -162,7 +180,9 @@ class FoldedLabels {
   bool directed_ = false;
   std::vector<Entry> entries_;
   std::string names_;
-  std::vector<int> labels_;
+  std::vector<int> labels_;  // by entry
+  std::vector<int> added_;   // the entry of each combination
+  std::vector<int> entry_of_lone_part_;
 };
 
 void fold_nodes(const Graph& graph, Folding& folding, FoldedLabels& labels, Graph& folded) {
