@@ -236,7 +236,9 @@ TEST(Folding, ForestRelaxationAndStarSearchAgreeWithBruteForce) {
   int tight = 0;
   for (int i = 0; i < 1000; ++i) {
     SCOPED_TRACE(i);
-    auto [first, second] = rich_pair(random, i % 10 == 0 ? 5 : 4);
+    auto pair = rich_pair(random, i % 10 == 0 ? 5 : 4);
+    auto& first = pair.first;
+    auto& second = pair.second;
     // Hubs have cells of their own from six nodes on.
     while (i % 8 == 0 && second.nodes.size() < 8) {
       second.edges.insert({{0, count_of(second.nodes)}, {"1", {}}});
