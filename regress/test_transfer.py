@@ -28,7 +28,8 @@ def test_binary_form(db):
     "value, cause",
     [
         (b"", "cut short"),
-        (b"\3" + ETHANOL[1:], "version"),
+        (b"\4" + ETHANOL[1:], "version"),
+        (b"\3" + ETHANOL[1:], "flags"),
         (b"\2" + ETHANOL[1:], "flags"),
         (b"\1\1" + ETHANOL[2:], "flags"),
         (ETHANOL + b"\0", "length"),
