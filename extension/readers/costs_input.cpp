@@ -4,6 +4,7 @@
 #include "core/cost/near_misses.hpp"
 #include "core/error.hpp"
 #include "extension/readers/json.hpp"
+#include "extension/server/conversions.hpp"
 
 namespace pg_ged {
 
