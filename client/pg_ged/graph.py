@@ -99,7 +99,10 @@ class Graph:
         data = json.loads(self.text) if self.text.lstrip().startswith("{") else {"links": None}
         if "links" in data:
             raise ValueError("only a graph that the server has returned can be converted: SELECT %s::graph gives one")
-        graph = getattr(networkx, "Multi" * bool(data.get("multigraph")) + "Di" * bool(data.get("directed")) + "Graph")()
+        if data.get("multigraph"):
+            graph = networkx.MultiDiGraph() if data.get("directed") else networkx.MultiGraph()
+        else:
+            graph = networkx.DiGraph() if data.get("directed") else networkx.Graph()
         graph.graph.update(data.get("graph", {}))
         names = [hashable(name) for name in data.get("names", range(len(data["nodes"])))]
         for name, node in zip(names, data["nodes"]):
