@@ -241,6 +241,11 @@ def test_dot(load, db, tmp_path):
     assert db.rows("SELECT n.name, label, attributes FROM t, graph_nodes(g) n WHERE line = 1 ORDER BY 1") == [
         ("a", "é", {"id_": 7}), ("b", "", {"shape": "record", "record": "{x|y}", "subgraphs": ["cluster_loop"]}), ("c", "c", {})]
     assert db.column("SELECT attributes FROM t, graph_edges(g) WHERE attributes <> '{}'") == [{"weight": 2.5, "zip": "007"}] * 2
+    (tmp_path / "c.dot").write_text("digraph own { a [name=x]; a -> b [head=z, name=e] }")
+    assert load("--append", "c.dot").returncode == 0
+    assert db.rows("SELECT n.name, label, attributes FROM t, graph_nodes(g) n WHERE t.name = 'own' ORDER BY 1") == [
+        ("a", "a", {"name": "x"}), ("b", "b", {})]
+    assert db.column("SELECT attributes FROM t, graph_edges(g) WHERE name = 'own'") == [{"head": "z", "name": "e"}]
     (tmp_path / "b.dot").write_text("digraph { a -> b }\ndigraph { a -> }")
     result = load("--append", "b.dot")
     assert result.returncode == 1 and "b.dot: invalid DOT: syntax error in line 2" in result.stderr

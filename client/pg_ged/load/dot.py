@@ -11,18 +11,26 @@ from typing import Any
 from . import Refusal
 
 Json = dict[str, Any]
-GRAPHVIZ_KEYS = {"name", "directed", "strict", "objects", "nodes", "edges", "subgraphs", "tail", "head"}
 NODE_LINK_KEYS = {"id", "key", "source", "target"}
 # DOT has only text. This takes no spelling, such as 007, that a number would lose.
 NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,15})?")
 
 
-def attributes_of(part: Json) -> Json:
-    return {
+def part_of(pairs: list[tuple[str, Any]]) -> Json:
+    """Graphviz lists a part's attributes among its own keys, and they may have the same names.
+
+    Of its own, only the name is text. That comes before any attribute, and an edge has none.
+    """
+    part: Json = {key: value for key, value in pairs if not isinstance(value, str)}
+    texts = [(key, value) for key, value in pairs if isinstance(value, str)]
+    if "tail" not in part:
+        part["name"] = texts.pop(0)[1]
+    part["attributes"] = {
         key + "_" * (key in NODE_LINK_KEYS): json.loads(value) if key != "label" and NUMBER.fullmatch(value) else value
-        for key, value in part.items()
-        if key not in GRAPHVIZ_KEYS and not key.startswith("_") and isinstance(value, str) and value
+        for key, value in texts
+        if value
     }
+    return part
 
 
 def is_anonymous(part: Json) -> bool:
@@ -30,7 +38,7 @@ def is_anonymous(part: Json) -> bool:
 
 
 def node_of(node: Json, subgraphs: list[str]) -> Json:
-    attributes = attributes_of(node)
+    attributes = node["attributes"]
     label = attributes.pop("label", "").replace("\\N", node["name"])
     # A record's label is a table of fields, such as a block's whole code, and not a name.
     if attributes.get("shape") in ("record", "Mrecord"):
@@ -49,13 +57,13 @@ def node_link_of(graph: Json) -> Json:
         "directed": graph["directed"],
         "multigraph": True,
         "graph": {
-            **attributes_of(graph),
+            **graph["attributes"],
             "name": None if is_anonymous(graph) else graph["name"],
-            "subgraphs": {subgraph["name"]: attributes_of(subgraph) for subgraph in subgraphs} or None,
+            "subgraphs": {subgraph["name"]: subgraph["attributes"] for subgraph in subgraphs} or None,
         },
         "nodes": [node_of(parts[number], names) for number, names in places.items()],
         "links": [
-            {"label": "", **attributes_of(edge), "source": parts[edge["tail"]]["name"], "target": parts[edge["head"]]["name"]}
+            {"label": "", **edge["attributes"], "source": parts[edge["tail"]]["name"], "target": parts[edge["head"]]["name"]}
             for edge in graph.get("edges", [])
         ],
     }
@@ -70,4 +78,4 @@ def dot_as_json_lines(lines: Iterator[str]) -> Iterator[str]:
         raise Refusal("invalid DOT: " + " ".join(parsed.stderr.replace("Error: <stdin>: ", "").split()))
     # Graphviz indents all of a graph but its closing brace.
     for text in parsed.stdout.split("\n}\n")[:-1]:
-        yield json.dumps(node_link_of(json.loads(text + "}", strict=False))) + "\n"
+        yield json.dumps(node_link_of(json.loads(text + "}", strict=False, object_pairs_hook=part_of))) + "\n"
